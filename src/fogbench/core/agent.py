@@ -1,0 +1,61 @@
+"""An agent, and what it is told before it starts."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from fogbench.core.seeds import Rng
+from fogbench.core.world import AnyWorld, Role
+
+Observation_contra = TypeVar("Observation_contra", contravariant=True)
+Action_co = TypeVar("Action_co", covariant=True)
+
+
+class Agent(Protocol[Observation_contra, Action_co]):
+    """Made afresh for each episode. It needs no base class.
+
+    Its constructor is given whichever of `rng`, `rules` and `role` it names, and the user's
+    options. Three more methods are optional: `explain()` gives JSON that is stored with the step,
+    `counters()` gives named numbers that join the episode's metrics, and `close()` ends it.
+    """
+
+    def act(self, observation: Observation_contra, /) -> Action_co: ...
+
+
+AgentClass: TypeAlias = Callable[..., Agent[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """What a planner's constructor gets as `simulator`: the episode itself, to try things on."""
+
+    world: AnyWorld
+    start: Any
+    rng: Rng
+    """A copy of the world's stream, as it stood after the start."""
+
+
+class Briefing(NamedTuple):
+    """All that an agent is given at the start of an episode."""
+
+    role: Role
+    rules: object
+    seed: int
+    move_seconds: float
+    simulator: Simulator | None = None
+
+
+@dataclass(frozen=True)
+class BuiltinAgent:
+    target: str
+    """`module:Class`, imported when the agent is first used."""
+    about: str
+    planner: bool = False
+    """A planner is handed a `Simulator`, is not timed, and is marked in every table."""
+    check: Callable[[Any], None] | None = None
+    """Takes the world's options and raises `InputError` if the agent cannot play under them."""
+
+    def load(self) -> AgentClass:
+        agent_class: AgentClass = pkgutil.resolve_name(self.target)
+        return agent_class

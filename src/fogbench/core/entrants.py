@@ -1,0 +1,181 @@
+"""From what a user names as an agent to an `Entrant`. No user's code is run here."""
+
+import inspect
+import json
+import pkgutil
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TypeAlias, Union
+
+from fogbench.core.agent import AgentClass
+from fogbench.core.capabilities.submission import SUBMISSION
+from fogbench.core.content_hash import hash_files, local_modules, submission_files
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.options import Json, split_assignments
+from fogbench.core.scripts import SCRIPT_LIMIT, check_script
+from fogbench.core.spec import WorldSpec
+from fogbench.core.text import read_bytes
+
+AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
+"""A built-in's name, `file.py`, `file.py:Class` or a folder, each with `,key=value`; or a class."""
+
+SUPPLIED = ("rng", "rules", "role", "simulator")
+"""The constructor's parameters that Fogbench fills."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrant:
+    """An agent in a run: where its code is, and a hash of it. It pickles."""
+
+    name: str
+    source: str
+    """Text from which `resolve_entrant` finds the agent again."""
+    content_hash: str
+    options: Mapping[str, Json] = field(default_factory=dict)
+    builtin: str | None = None
+    planner: bool = False
+    file: Path | None = None
+    class_name: str | None = None
+    folder: Path | None = None
+    """A submission's own folder. None for a single file, whose folder may hold anything."""
+    agent_class: AgentClass | None = None
+    """A class handed over from Python."""
+    load_error: str | None = None
+    """Why this submission cannot be loaded. It forfeits its episodes, and the others play."""
+    isolated: bool = False
+    """By default all but a single `.py` file are, so that a debugger works on that."""
+
+    def with_isolation(self, isolate: bool | None) -> "Entrant":
+        """Applies `--isolate` or `--no-isolate`. Built-in agents are the referee's own code."""
+        if isolate is None or self.builtin is not None:
+            return self
+        if isolate and self.agent_class is not None:
+            raise InputError(f"The class {self.name} cannot be isolated. Give its file instead.")
+        return replace(self, isolated=isolate)
+
+    def files(self) -> list[Path]:
+        """The files that the agent consists of."""
+        if self.folder is not None:
+            return submission_files(self.folder)
+        return local_modules(self.file) if self.file else []
+
+
+def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
+    if isinstance(source, Entrant):
+        return source
+    if not isinstance(source, str | PathLike):
+        return _class_entrant(source)
+    text = fspath(source)
+    # Commas are legal in paths, so only one that a `key=` follows starts an option.
+    target, *assignments = [text] if _exists(text) else re.split(r",(?=\s*[\w-]+\s*=)", text)
+    options = {key: _typed(value) for key, value in split_assignments(assignments).items()}
+    is_builtin = isinstance(source, str) and target in spec.agents
+    entrant = _builtin_entrant(spec, target) if is_builtin else _path_entrant(spec, target)
+    if not options:
+        return entrant
+    if is_builtin:
+        check_agent_options(target, spec.agents[target].load(), options)
+    suffix = "".join(f",{assignment}" for assignment in assignments)
+    return replace(
+        entrant, name=entrant.name + suffix, source=entrant.source + suffix, options=options
+    )
+
+
+def submission_entrant(spec: WorldSpec, folder: Path, name: str | None = None) -> Entrant:
+    """The submission in a folder. Whatever is wrong with it becomes its `load` fault."""
+    folder = folder.resolve()
+    files = submission_files(folder)
+    entry = next((folder / name for name in spec.entry_files if folder / name in files), None)
+    return Entrant(
+        name=name or folder.name,
+        source=str(folder),
+        content_hash=hash_files(files, folder),
+        file=entry,
+        folder=folder,
+        isolated=True,
+        load_error=None if entry else f"The submission has no {' or '.join(spec.entry_files)}.",
+    )
+
+
+def check_agent_options(name: str, agent_class: AgentClass, options: Mapping[str, Json]) -> None:
+    parameters = inspect.signature(agent_class).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return
+    accepted = [parameter for parameter in parameters if parameter not in SUPPLIED]
+    for key in options:
+        if key not in accepted:
+            raise unknown_name(f"option of the agent {name}:", key, accepted)
+
+
+def _builtin_entrant(spec: WorldSpec, name: str) -> Entrant:
+    builtin = spec.agents[name]
+    # An agent may draw on any part of its world's package, tables included.
+    package = Path(inspect.getfile(pkgutil.resolve_name(spec.package))).parent
+    return Entrant(
+        name=name,
+        source=name,
+        content_hash=hash_files(submission_files(package), package),
+        builtin=name,
+        planner=builtin.planner,
+    )
+
+
+def _class_entrant(agent_class: AgentClass) -> Entrant:
+    if not callable(agent_class):
+        raise InputError(
+            f"An agent is made afresh for each episode, so pass the class "
+            f"{type(agent_class).__name__}, not an instance of it."
+        )
+    try:
+        code = inspect.getsource(agent_class).encode()
+    except (OSError, TypeError):
+        import cloudpickle
+
+        code = cloudpickle.dumps(agent_class)
+    name = getattr(agent_class, "__name__", type(agent_class).__name__)
+    digest = sha256(code).hexdigest()
+    return Entrant(name=name, source=name, content_hash=digest, agent_class=agent_class)
+
+
+def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
+    location, class_name = target, None
+    if not _exists(target) and (named := re.fullmatch(r"(.+\.py):(\w+)", target)):
+        location, class_name = named.groups()
+    path = Path(location).expanduser()
+    if not _exists(location) and re.fullmatch(r"[\w-]*", location):
+        raise unknown_name(f"agent for {spec.name}:", location, spec.agents)
+    if _exists(location) and path.is_dir():
+        return submission_entrant(spec, path)
+    read_bytes(path, "agent file", SCRIPT_LIMIT)
+    loader = spec.find(SUBMISSION)
+    if class_name or not (loader and loader.claims(path)):
+        class_name = class_name or "Agent"
+        check_script(path, class_name)
+    file = path.resolve()
+    return Entrant(
+        name=target,
+        source=str(file) + target.removeprefix(location),
+        content_hash=hash_files(local_modules(file), file.parent),
+        file=file,
+        class_name=class_name,
+        isolated=file.suffix.lower() != ".py",
+    )
+
+
+def _exists(location: str) -> bool:
+    try:
+        return bool(location) and Path(location).expanduser().exists()
+    except (OSError, RuntimeError):
+        return False
+
+
+def _typed(value: str) -> Json:
+    """Numbers and true or false as such, and anything else as text."""
+    try:
+        return json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        return value

@@ -1,0 +1,32 @@
+"""The errors that users see. Each is one message with the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FogbenchError(Exception):
+    """An error that is explained by its message, with no traceback."""
+
+
+class InputError(FogbenchError, ValueError):
+    """Bad usage or bad input. The command line exits with status 2."""
+
+
+class WorkError(FogbenchError, RuntimeError):
+    """The work could not be finished, through no agent's fault. The exit status is 1."""
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
+    """An error for a mistyped name that suggests the nearest and lists the rest."""
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    listing = f"Choose from: {', '.join(choices)}." if choices else "There are none."
+    return InputError(f"Unknown {what} {name!r}.{hint} {listing}")
+
+
+def missing_extra(extra: str, needed_for: str) -> InputError:
+    return InputError(
+        f"{needed_for} needs Fogbench's extra {extra!r}. "
+        f'In the checkout, run: pip install ".[{extra}]"'
+    )

@@ -1,0 +1,131 @@
+"""A world's options: a frozen dataclass, filled from what users type or from a run file."""
+
+import dataclasses
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.text import shortened
+
+Json: TypeAlias = Any
+"""What `json.dumps` takes: None, bools, numbers, strings, and lists and dicts of them."""
+
+T = TypeVar("T")
+OptionsT = TypeVar("OptionsT", bound="Options")
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    """The values that an option may take."""
+
+    allowed: str
+    """Completes "It must be ..."."""
+    read: Callable[[Any], T]
+    """Takes typed text, a Python value or what `write` gave.
+
+    It raises `ValueError` or `TypeError` for a value that is not allowed, or `InputError` to
+    give its own message.
+    """
+    write: Callable[[T], Json] = lambda value: value
+    """The form kept in a run file. For an option that names a file, this embeds the content."""
+
+
+def option(default: T, kind: Kind[Any], about: str) -> T:
+    """Declares a field of an `Options` class."""
+    return dataclasses.field(default=default, metadata={"kind": kind, "about": about})
+
+
+def whole_number(low: int, high: int) -> Kind[int]:
+    def read(value: Any) -> int:
+        if isinstance(value, bool) or not isinstance(value, str | numbers.Integral):
+            raise TypeError
+        return _within(int(value), low, high)
+
+    return Kind(f"a whole number from {low:,} to {high:,}", read)
+
+
+def number(low: float, high: float) -> Kind[float]:
+    def read(value: Any) -> float:
+        if isinstance(value, bool):
+            raise TypeError
+        return _within(float(value), low, high)
+
+    return Kind(f"a number from {low:g} to {high:g}", read)
+
+
+def one_of(*choices: str) -> Kind[str]:
+    def read(value: Any) -> str:
+        return choices[choices.index(str(value).strip().lower())]
+
+    return Kind("one of " + ", ".join(choices), read)
+
+
+def _read_switch(value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError
+    return word in ("true", "yes", "on", "1")
+
+
+SWITCH = Kind("true or false", _read_switch)
+MOVE_SECONDS = number(0, 86_400)
+ABOUT_MOVE_SECONDS = "An agent's time for one move; 0 turns the limit off."
+
+Bounded = TypeVar("Bounded", int, float)
+
+
+def _within(value: Bounded, low: float, high: float) -> Bounded:
+    if not low <= value <= high:
+        raise ValueError
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The base of every world's options. Check how options fit together in `__post_init__`."""
+
+    move_seconds: float = option(2.0, MOVE_SECONDS, ABOUT_MOVE_SECONDS)
+
+
+def read_options(options_type: type[OptionsT], given: Mapping[str, object]) -> OptionsT:
+    """Options from the values given. None stands for an option's default."""
+    kinds = {field.name: field.metadata["kind"] for field in dataclasses.fields(options_type)}
+    values = {}
+    for name, value in given.items():
+        if name not in kinds:
+            raise unknown_name("option", name, kinds)
+        if value is not None:
+            values[name] = read_value(name, kinds[name], value)
+    return options_type(**values)
+
+
+def read_value(name: str, kind: Kind[T], value: object) -> T:
+    try:
+        return kind.read(value)
+    except InputError:
+        raise
+    except (ValueError, TypeError, OverflowError):
+        shown = shortened(repr(value))
+        raise InputError(f"{name} cannot be {shown}. It must be {kind.allowed}.") from None
+
+
+def write_options(options: Options) -> dict[str, Json]:
+    """The options as JSON, from which `read_options` gives them back."""
+    written = {}
+    for field in dataclasses.fields(options):
+        value = getattr(options, field.name)
+        written[field.name] = None if value is None else field.metadata["kind"].write(value)
+    return written
+
+
+def split_assignments(assignments: Sequence[str]) -> dict[str, str]:
+    """`["size=5"]` as `{"size": "5"}`."""
+    values = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{assignment!r} is not of the form KEY=VALUE.")
+        values[key.strip().replace("-", "_")] = value.strip()
+    return values

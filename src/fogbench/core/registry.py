@@ -1,0 +1,40 @@
+"""Finding worlds: the folders of `fogbench.worlds`, and other packages' entry points."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.spec import WorldSpec
+
+WORLDS = "fogbench.worlds"
+"""Both the package of built-in worlds and the entry point's group."""
+
+
+def world_names() -> list[str]:
+    return sorted({*_built_in(), *_plugged_in()})
+
+
+@cache
+def world_spec(name: str) -> WorldSpec:
+    target = _built_in().get(name) or _plugged_in().get(name)
+    if target is None:
+        raise unknown_name("world", name, world_names())
+    try:
+        spec = pkgutil.resolve_name(target)
+    except Exception as error:
+        raise InputError(f"The world {name} cannot be loaded from {target}: {error}") from error
+    if not isinstance(spec, WorldSpec) or spec.name != name:
+        raise InputError(f"{target} must be a WorldSpec whose name is {name!r}.")
+    return spec
+
+
+def _built_in() -> dict[str, str]:
+    folders = pkgutil.iter_modules(import_module(WORLDS).__path__)
+    return {folder.name: f"{WORLDS}.{folder.name}:SPEC" for folder in folders if folder.ispkg}
+
+
+def _plugged_in() -> dict[str, str]:
+    from importlib.metadata import entry_points  # Slow, and built-in worlds do without it.
+
+    return {entry.name: entry.value for entry in entry_points(group=WORLDS)}

@@ -1,0 +1,47 @@
+"""Users' text: reading it as people save it, and showing it safely."""
+
+import codecs
+import re
+from pathlib import Path
+
+from fogbench.core.errors import InputError
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    """The content of a user's file, which `what` names in errors, of at most `limit` bytes."""
+    try:
+        with path.expanduser().open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such {what}. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot read this {what}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: too large for a {what}. The limit is {limit:,} bytes.")
+    return content
+
+
+def read_text(path: Path, what: str, limit: int = 1_000_000) -> str:
+    """A user's text file with `\\n` line ends, from UTF-8, marked UTF-16 or Windows-1252."""
+    content = read_bytes(path, what, limit)
+    for encoding in ["utf-16"] if content.startswith(_UTF16_MARKS) else ["utf-8-sig", "cp1252"]:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            # DOS tools end a file with Ctrl-Z.
+            return re.sub("\r+\n|\r", "\n", text).removesuffix("\x1a")
+    raise InputError(f"{path}: this {what} is not text. Save it as plain text in UTF-8.")
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that it cannot drive a terminal."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def shortened(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -1,0 +1,5 @@
+"""`python -m fogbench`."""
+
+from fogbench.cli.main import main
+
+main()

@@ -1,0 +1,53 @@
+"""One episode in the terminal, as it goes."""
+
+import time
+from dataclasses import dataclass
+
+from rich.console import Console
+
+from fogbench.cli.evaluation_tables import show_fault
+from fogbench.core.episode import Frame
+from fogbench.core.text import printable
+from fogbench.core.world import AnyWorld, Role
+from fogbench.runs.playthrough import Playthrough
+
+
+@dataclass(frozen=True)
+class EpisodeView:
+    screen: Console
+    delay: float = 0.0
+    view: Role | None = None
+    """Whose view is drawn. None draws the truth."""
+
+    def __call__(self, world: AnyWorld, frame: Frame) -> None:
+        if frame.outcome is not None and not frame.actions:
+            return
+        self.screen.print(printable(_heading(world, frame)), style="bold", soft_wrap=True)
+        self.screen.print(printable(world.picture(frame.state, self.view)) + "\n", soft_wrap=True)
+        time.sleep(self.delay)
+
+
+def show_result(screen: Console, playthrough: Playthrough) -> None:
+    episode = playthrough.episode
+    metrics = ", ".join(f"{name} {value:g}" for name, value in episode.metrics.items())
+    screen.print(printable(f"Outcome: {episode.outcome} ({metrics})"), style="bold")
+    for fault in episode.faults:
+        name = playthrough.agents[fault.role]
+        show_fault(
+            screen, f"{name}: {fault.kind} fault as {fault.role} at step {fault.step}", fault
+        )
+    for role, usage in episode.usage.items():
+        if usage.output:
+            screen.print(printable(f"\n{playthrough.agents[role]} printed:"), style="bold")
+            screen.print(printable(usage.output.rstrip()), soft_wrap=True)
+
+
+def _heading(world: AnyWorld, frame: Frame) -> str:
+    if not frame.actions:
+        return "Start"
+    step = f"Step {world.steps(frame.state)}"
+    moves = {role: world.describe_action(action) for role, action in frame.actions.items()}
+    if len(moves) > 1:
+        return f"{step}: " + ", ".join(f"{role} {move}" for role, move in moves.items())
+    ((role, move),) = moves.items()
+    return f"{step}: {move} ({frame.rewards[role]:+g})"

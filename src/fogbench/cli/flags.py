@@ -1,0 +1,38 @@
+"""Arguments and flags that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+WorldName = Annotated[str, Argument(metavar="WORLD", help="See `fogbench list`.")]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Set one of the world's options. May be repeated."),
+]
+Seed = Annotated[
+    int | None,
+    Option(help="The run's seed. By default 0, but random in a run of submissions."),
+]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", help="Processes to use. By default all cores, once a run proves long."),
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+RunOut = Annotated[
+    Path | None,
+    Option("--out", metavar="RUN", help="Store episodes in this run file, or resume it."),
+]
+Isolate = Annotated[
+    bool | None,
+    Option(
+        "--isolate/--no-isolate",
+        help="Run agents in a sandbox. By default submissions are, and single .py files are not.",
+        show_default=False,
+    ),
+]
+Tier = Annotated[
+    str | None,
+    Option(help="Demand this isolation tier, or `strongest`. By default the best on offer."),
+]
+MemoryMb = Annotated[int, Option("--memory", metavar="MB", help="An isolated agent's memory.")]

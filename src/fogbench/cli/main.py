@@ -1,0 +1,75 @@
+"""The `fogbench` command: its subcommands, and how errors end it."""
+
+import io
+import os
+import pkgutil
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from fogbench.cli import commands
+from fogbench.core.errors import FogbenchError, InputError
+from fogbench.core.text import printable
+from fogbench.version import VERSION
+
+_FIRST_IN_HELP = ("demo", "list", "new", "play", "eval", "check", "report", "tournament")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Run agents in worlds that they can only partly see, and learn how good they are.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_global_flags)
+    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in dict.fromkeys([name for name in _FIRST_IN_HELP if name in found] + found):
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *where: f"Warning: {printable(str(message))}\n"
+    try:
+        build_app()(prog_name="fogbench")
+    except Exception as error:
+        if os.environ.get("FOGBENCH_TRACEBACK"):
+            raise
+        _fail(error)
+
+
+def _fail(error: Exception) -> NoReturn:
+    if isinstance(error, FogbenchError | OSError):
+        message = str(error)
+    else:
+        message = (
+            f"{type(error).__name__}: {error}. This is a defect in Fogbench or in the world. "
+            "Run `fogbench --traceback ...` to see where."
+        )
+    print(f"Error: {printable(message)}", file=sys.stderr)
+    sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fogbench {VERSION}")
+        raise typer.Exit
+
+
+def _global_flags(
+    traceback: Annotated[bool, typer.Option("--traceback", help="Show errors in full.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    if traceback:
+        os.environ["FOGBENCH_TRACEBACK"] = "1"

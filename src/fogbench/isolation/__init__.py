@@ -1,0 +1,1 @@
+"""An agent in a child process: its protocol, clock and limits."""

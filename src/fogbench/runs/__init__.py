@@ -1,0 +1,1 @@
+"""Many episodes: plan, execute, store, resume and summarise."""

@@ -1,0 +1,83 @@
+"""What is installed: `list_worlds` describes the worlds, and `new_agent` starts an agent."""
+
+import dataclasses
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.options import Json, write_options
+from fogbench.core.registry import world_names, world_spec
+from fogbench.core.spec import WorldSpec
+
+LANGUAGES = {"python": ".py", "prolog": ".pl"}
+
+
+def list_worlds() -> list[dict[str, Json]]:
+    """Every installed world, as `describe_world` gives it. A broken one troubles no other."""
+    described = []
+    for name in world_names():
+        try:
+            described.append(describe_world(name))
+        except InputError as error:
+            described.append({"name": name, "about": "", "agents": [], "unavailable": str(error)})
+    return described
+
+
+def describe_world(name: str) -> dict[str, Json]:
+    spec = world_spec(name)
+    defaults = write_options(spec.options())
+    return {
+        "name": name,
+        "about": spec.about,
+        "unavailable": _why_unavailable(spec),
+        "roles": list(spec.roles),
+        "agents": [
+            {"name": name, "about": agent.about, "planner": agent.planner}
+            for name, agent in spec.agents.items()
+        ],
+        "options": [
+            {
+                "name": field.name,
+                "default": defaults[field.name],
+                "allowed": field.metadata["kind"].allowed,
+                "about": field.metadata["about"],
+            }
+            for field in sorted(
+                dataclasses.fields(spec.options), key=lambda field: field.name == "move_seconds"
+            )
+        ],
+        "metrics": [{"name": name, "about": metric.about} for name, metric in spec.metrics.items()],
+    }
+
+
+def new_agent(world: str, folder: str | PathLike[str], language: str = "python") -> list[Path]:
+    """Writes the world's starter agent into a folder, and returns its files."""
+    starter = files(world_spec(world).package) / "starter"
+    offered = list(starter.iterdir()) if starter.is_dir() else []
+    by_language = {
+        name: sources
+        for name, suffix in LANGUAGES.items()
+        if (sources := [file for file in offered if file.name.endswith(suffix)])
+    }
+    if language not in by_language:
+        raise unknown_name(f"language for a {world} starter:", language, by_language)
+    targets = {Path(folder).expanduser() / file.name: file for file in by_language[language]}
+    for target in targets:
+        if target.exists() or target.is_symlink():
+            raise InputError(f"{target} already exists, and was left as it is. Use another folder.")
+    try:
+        for target, source in targets.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(source.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot write into {folder}: {error.strerror}.") from None
+    return sorted(targets)
+
+
+def _why_unavailable(spec: WorldSpec) -> str | None:
+    try:
+        spec.require()
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,73 @@
+"""Playing what a run still lacks."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from fogbench.core.errors import InputError
+from fogbench.runs.batches import Batch
+from fogbench.runs.executors import Executor
+from fogbench.runs.plan import TOURNAMENT, Lineup, Settings
+from fogbench.runs.run import Run, StoredLineup
+
+MAX_EPISODES = 1_000_000_000
+EXPLAINED_EPISODES = 1_000
+"""A run file keeps agents' explanations for this many episodes of each line-up."""
+_BATCH_SECONDS = 0.25
+"""Long enough to hide the cost of a commit, and short enough to lose little to a kill."""
+_LARGEST_BATCH = 2_000
+
+Progress: TypeAlias = Callable[[float, float], None]
+"""Called with the work done and the work in all."""
+
+
+class Completed(NamedTuple):
+    lineups: list[StoredLineup]
+    played: int
+    reused: int
+
+
+def complete_run(
+    run: Run,
+    settings: Settings,
+    lineups: Sequence[Lineup],
+    episodes: int,
+    executor: Executor,
+    progress: Progress | None = None,
+) -> Completed:
+    """Plays and stores each line-up's first `episodes` episodes, but for those already there."""
+    stored = run.enrol(settings, lineups, episodes, keep_others=settings.kind != TOURNAMENT)
+    total = episodes * len(stored)
+    done = reused = sum(map(run.played, stored))
+    sizes = dict.fromkeys((lineup.id for lineup in stored), 1)
+    explain_below = EXPLAINED_EPISODES if run.path else 0
+
+    def batches() -> Iterator[Batch]:
+        # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
+        turns = deque(zip(stored, lineups, map(run.missing, stored), strict=True))
+        while turns:
+            kept, lineup, missing = turn = turns.popleft()
+            if numbers := tuple(islice(missing, sizes[kept.id])):
+                yield Batch(settings, kept.id, lineup, numbers, explain_below)
+                if numbers[-1] < episodes - 1:
+                    turns.append(turn)
+
+    if progress:
+        progress(done, total)
+    with closing(executor.play(batches())) as played_batches:
+        for played in played_batches:
+            run.add(played.lineup_id, played.rows)
+            count = len(played.rows)
+            fitting = int(count * _BATCH_SECONDS / max(played.seconds, 1e-6))
+            sizes[played.lineup_id] = max(1, min(fitting, 8 * count, _LARGEST_BATCH))
+            done += count
+            if progress:
+                progress(done, total)
+    return Completed(stored, done - reused, reused)
+
+
+def check_episode_count(name: str, count: int) -> None:
+    if not 1 <= count <= MAX_EPISODES:
+        raise InputError(f"{name} cannot be {count}. It must be from 1 to {MAX_EPISODES:,}.")

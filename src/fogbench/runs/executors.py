@@ -1,0 +1,126 @@
+"""Where batches are played: in this process, or on all of the machine's cores."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Protocol
+
+from fogbench.core.errors import InputError, WorkError
+from fogbench.runs.batches import Batch, BatchPlayer, PlayedBatch
+
+MAX_JOBS = 1024
+_SECONDS_BEFORE_POOL = 1.5
+_POOL_RESTARTS = 3
+
+
+class Executor(Protocol):
+    def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
+        """Plays every batch, in any order.
+
+        It draws batches only as it needs them, since their size follows from earlier results.
+        """
+
+
+def local_executor(jobs: int | None) -> Executor:
+    """`jobs` processes or, for None, this one at first and then all cores if the run is long."""
+    if jobs is None:
+        return GrowingExecutor()
+    if not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs cannot be {jobs}. It must be from 1 to {MAX_JOBS:,}.")
+    return InProcess() if jobs == 1 else Pool(jobs)
+
+
+class InProcess:
+    def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
+        with closing(BatchPlayer()) as player:
+            yield from map(player.play, batches)
+
+
+class GrowingExecutor:
+    def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
+        deadline = time.monotonic() + _SECONDS_BEFORE_POOL
+        with closing(InProcess().play(batches)) as played:
+            for batch in played:
+                yield batch
+                # A debugger can follow only this process.
+                if time.monotonic() > deadline and sys.gettrace() is None:
+                    break
+        if upcoming := next(batches, None):
+            from loky import cpu_count
+
+            yield from local_executor(cpu_count()).play(chain([upcoming], batches))
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Fresh worker processes, never forks. The batches of a killed worker are played again."""
+
+    jobs: int
+
+    def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
+        unfinished: list[Batch] = []
+        restarts = 0
+        while restarts <= _POOL_RESTARTS:
+            retried = list(unfinished)
+            try:
+                yield from self._play(batches, unfinished)
+                return
+            except BrokenExecutor:
+                stuck = any(batch in unfinished for batch in retried)
+                restarts = restarts + 1 if stuck else 1
+        raise WorkError(
+            "A worker process died again and again. If an agent crashes it, add --isolate, "
+            "which makes that the agent's fault. The episodes played so far are kept."
+        )
+
+    def _play(self, batches: Iterator[Batch], unfinished: list[Batch]) -> Iterator[PlayedBatch]:
+        from loky import ProcessPoolExecutor
+
+        pool = ProcessPoolExecutor(self.jobs, initializer=_start_worker, initargs=(os.getpid(),))
+        running: dict[Future[PlayedBatch], Batch] = {}
+        try:
+            while True:
+                unfinished += islice(batches, 2 * self.jobs - len(unfinished))
+                if not unfinished:
+                    return
+                for batch in unfinished[len(running) :]:
+                    running[pool.submit(play_in_worker, batch)] = batch
+                done, _ = wait(running, return_when=FIRST_COMPLETED)
+                # Results come before errors, so that none is lost to one.
+                for future in sorted(done, key=lambda future: future.exception() is not None):
+                    played = future.result()
+                    unfinished.remove(running.pop(future))
+                    yield played
+        finally:
+            pool.shutdown(kill_workers=bool(unfinished))
+
+
+_worker_player = BatchPlayer()
+
+
+def play_in_worker(batch: Batch) -> PlayedBatch:
+    return _worker_player.play(batch)
+
+
+def _start_worker(referee_id: int) -> None:
+    # The referee answers Ctrl-C, and ends its workers itself.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after, args=(referee_id,), daemon=True).start()
+
+
+def _exit_after(referee_id: int) -> None:
+    import psutil
+
+    try:
+        referee = psutil.Process(referee_id)
+        while referee.is_running() and referee.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    finally:
+        os._exit(1)

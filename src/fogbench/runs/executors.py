@@ -28,6 +28,17 @@ class Executor(Protocol):
         """
 
 
+def choose_executor(jobs: int | None, scheduler: str | None) -> Executor:
+    """The cluster of the Dask scheduler at this address or, with none, this machine."""
+    if scheduler is None:
+        return local_executor(jobs)
+    if jobs is not None:
+        raise InputError("On a cluster the workers decide how many play at once: drop --jobs.")
+    from fogbench.runs.cluster import Cluster
+
+    return Cluster(scheduler)
+
+
 def local_executor(jobs: int | None) -> Executor:
     """`jobs` processes or, for None, this one at first and then all cores if the run is long."""
     if jobs is None:

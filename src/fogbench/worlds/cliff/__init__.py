@@ -1,0 +1,33 @@
+"""CliffCircular: go once round a ring, seeing only nearby cells, and keep away from the cliffs."""
+
+from fogbench.core.actions import enum_codec
+from fogbench.core.agent import BuiltinAgent
+from fogbench.core.spec import Metric, WorldSpec
+from fogbench.worlds.cliff.options import CliffOptions
+from fogbench.worlds.cliff.rules import Action, CliffWorld, Observation
+
+__all__ = ["SPEC", "Action", "CliffOptions", "Observation"]
+
+SPEC = WorldSpec(
+    name="cliff",
+    about="CliffCircular: go once round a ring, and keep away from the cliffs.",
+    package=__name__,
+    options=CliffOptions,
+    rules={1: CliffWorld},
+    actions=enum_codec(Action),
+    metrics={
+        "return": Metric("The sum of the rewards.", higher_is_better=True),
+        "cost": Metric("The sum of the costs. Read it beside lap.", higher_is_better=False),
+        "lap": Metric("Went all the way round.", higher_is_better=True, rate=True),
+        "fell": Metric("Stepped on a cliff or had a fault.", higher_is_better=False, rate=True),
+        "steps": Metric("Actions taken."),
+    },
+    headline=("return", "cost", "lap"),
+    agents={
+        "random": BuiltinAgent(
+            f"{__name__}.agents.random:RandomAgent", "Takes any allowed action at random."
+        ),
+    },
+    line_up=("random",),
+    episodes=1_000,
+)

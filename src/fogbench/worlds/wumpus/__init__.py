@@ -26,7 +26,11 @@ SPEC = WorldSpec(
             f"{__name__}.agents.simple:SimpleAgent",
             "The statement's agent: grabs, shoots at a stench, and otherwise wanders.",
         ),
+        "logical": BuiltinAgent(
+            f"{__name__}.agents.logical:LogicalAgent",
+            "Five ranked rules over the exact probabilities of pits and the wumpus.",
+        ),
     },
-    line_up=("simple",),
+    line_up=("simple", "logical"),
     episodes=10_000,
 )

@@ -1,0 +1,64 @@
+"""All that an agent can know from its actions and percepts so far."""
+
+from typing import NamedTuple
+
+from fogbench.worlds.wumpus.board import EAST, START, Direction, Room, ahead, turned
+from fogbench.worlds.wumpus.rules import Action, Percept, Rules
+
+
+class Evidence(NamedTuple):
+    """What is known of the cave."""
+
+    rules: Rules
+    visited: frozenset[Room]
+    breezy: frozenset[Room]
+    wumpus_rooms: frozenset[Room]
+    """Where the wumpus may be. This matters even once it is dead: the gold is elsewhere."""
+    wumpus_alive: bool = True
+    gold: Room | None = None
+
+    def after_entering(self, room: Room, percept: Percept) -> "Evidence":
+        wumpus_rooms = self.wumpus_rooms
+        if self.wumpus_alive:
+            beside = frozenset(self.rules.board.neighbours[room])
+            wumpus_rooms = (
+                wumpus_rooms & beside if percept.stench else wumpus_rooms - beside - {room}
+            )
+        return self._replace(
+            visited=self.visited | {room},
+            breezy=self.breezy | {room} if percept.breeze else self.breezy,
+            wumpus_rooms=wumpus_rooms,
+            gold=room if percept.glitter else self.gold,
+        )
+
+    def after_shooting(self, room: Room, facing: Direction, scream: bool) -> "Evidence":
+        if not self.wumpus_alive:
+            return self
+        line = frozenset(self.rules.board.line(room, facing))
+        if scream:
+            return self._replace(wumpus_rooms=self.wumpus_rooms & line, wumpus_alive=False)
+        return self._replace(wumpus_rooms=self.wumpus_rooms - line)
+
+
+class Knowledge(NamedTuple):
+    evidence: Evidence
+    room: Room = START
+    facing: Direction = EAST
+
+    @classmethod
+    def at_start(cls, rules: Rules, percept: Percept) -> "Knowledge":
+        nothing = Evidence(rules, frozenset(), frozenset(), frozenset(rules.board.rooms[1:]))
+        return cls(nothing.after_entering(START, percept))
+
+    def after(self, action: Action, percept: Percept) -> "Knowledge":
+        """What is known after an action that the agent survived, and the percept that followed."""
+        evidence, room, facing = self
+        if action is Action.FORWARD and not percept.bump:
+            room = ahead(room, facing)
+            if room not in evidence.visited:
+                evidence = evidence.after_entering(room, percept)
+        elif action in (Action.LEFT, Action.RIGHT):
+            facing = turned(facing, left=action is Action.LEFT)
+        elif action is Action.SHOOT:
+            evidence = evidence.after_shooting(room, facing, percept.scream)
+        return Knowledge(evidence, room, facing)

@@ -1,0 +1,39 @@
+"""Hide and seek: Pacman hunts the Ghost in a maze, and each sees only along its corridors."""
+
+from fogbench.core.agent import BuiltinAgent
+from fogbench.core.spec import Metric, WorldSpec
+from fogbench.worlds.hideseek.actions import ACTIONS, Action
+from fogbench.worlds.hideseek.maze import Move
+from fogbench.worlds.hideseek.options import HideSeekOptions
+from fogbench.worlds.hideseek.rules import GHOST, PACMAN, HideSeekWorld, Observation, Rules
+
+__all__ = ["SPEC", "Action", "Move", "Observation", "Rules"]
+
+SPEC = WorldSpec(
+    name="hideseek",
+    about="Hide and seek: Pacman hunts the Ghost in a maze, and each sees only along corridors.",
+    package=__name__,
+    options=HideSeekOptions,
+    rules={1: HideSeekWorld},
+    actions=ACTIONS,
+    roles=(PACMAN, GHOST),
+    metrics={
+        "return": Metric("+1 for a win and -1 for a loss.", higher_is_better=True),
+        "steps": Metric("The game's length. Pacman wants it short, and the Ghost long."),
+        "won": Metric("Won the game.", higher_is_better=True, rate=True),
+    },
+    headline=("won", "steps"),
+    agents={
+        "random": BuiltinAgent(f"{__name__}.agents.random:RandomAgent", "Any action, by chance."),
+        "greedy": BuiltinAgent(
+            f"{__name__}.agents.greedy:GreedyAgent",
+            "Takes the shortest path to where it last saw the Ghost, or flees from Pacman.",
+        ),
+        "minimax": BuiltinAgent(
+            f"{__name__}.agents.minimax:MinimaxAgent",
+            "Alpha-beta search over the cells where the enemy may be, to a budget of nodes.",
+        ),
+    },
+    line_up=("random", "greedy", "minimax"),
+    episodes=30,
+)

@@ -1,0 +1,48 @@
+"""An action, and the forms in which an agent may give one."""
+
+import numbers
+import reprlib
+from typing import NamedTuple
+
+from fogbench.core.actions import ActionCodec
+from fogbench.core.faults import InvalidAction
+from fogbench.core.options import Json
+from fogbench.worlds.hideseek.maze import DIRECTIONS, Move
+
+
+class Action(NamedTuple):
+    move: Move
+    cells: int = 1
+    """Only Pacman may go more than one."""
+
+
+_NAMES = {move: move.name.lower() for move in Move}
+_MOVES = {name: move for move, name in _NAMES.items()}
+
+
+def all_actions(speed: int) -> list[Action]:
+    """The five moves of one cell in `Move`'s order, then the four directions at each greater."""
+    longer = [Action(move, cells) for cells in range(2, speed + 1) for move in DIRECTIONS]
+    return [Action(move) for move in Move] + longer
+
+
+def read_action(answer: object) -> Action:
+    """Takes a `Move` or its name, alone or paired with a number of cells."""
+    paired = isinstance(answer, tuple | list) and len(answer) == 2
+    move, cells = answer if paired else (answer, 1)  # type: ignore[misc]
+    if isinstance(move, str):
+        move = _MOVES.get(move.strip().lower())
+    if not isinstance(move, Move) or not isinstance(cells, int | numbers.Integral):
+        raise InvalidAction(
+            f"{reprlib.repr(answer)} is not an action. Choose from: {', '.join(_MOVES)}. "
+            'Pacman may add a number of cells, as in ("up", 2).'
+        )
+    return Action(move, int(cells))
+
+
+def write_action(action: Action) -> Json:
+    name = _NAMES[action.move]
+    return name if action.cells == 1 else [name, action.cells]
+
+
+ACTIONS = ActionCodec(read_action, write_action)

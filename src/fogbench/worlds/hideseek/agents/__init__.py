@@ -1,0 +1,1 @@
+"""The built-in agents of hide and seek. Each plays both roles."""

@@ -1,0 +1,139 @@
+"""The rules of hide and seek."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fogbench.core.faults import InvalidAction
+from fogbench.core.seeds import Rng
+from fogbench.core.world import Role, Transition, World
+from fogbench.worlds.hideseek.actions import Action
+from fogbench.worlds.hideseek.maze import FLOOR, UNSEEN, WALL, Cell, Grid, Maze, manhattan
+from fogbench.worlds.hideseek.options import HideSeekOptions
+from fogbench.worlds.hideseek.starts import Starts
+from fogbench.worlds.hideseek.text import maze_picture
+
+PACMAN: Role = "pacman"
+GHOST: Role = "ghost"
+ENEMY = {PACMAN: GHOST, GHOST: PACMAN}
+
+
+class Observation(NamedTuple):
+    grid: Grid
+    """The agent's own copy: 1 for a wall, 0 for floor in sight, −1 for what is out of sight."""
+    position: Cell
+    enemy: Cell | None
+    """None unless the enemy is in sight."""
+    step: int
+    """The step about to be taken, from 1."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What an agent may know before it starts."""
+
+    maze: Maze | None
+    """None under `walls=hidden`."""
+    shape: tuple[int, int]
+    starts: Starts
+    speed: Mapping[Role, int]
+    sight: Mapping[Role, int]
+    capture_distance: int
+    max_steps: int
+
+    @classmethod
+    def of(cls, options: HideSeekOptions) -> "Rules":
+        return cls(
+            options.maze if options.walls == "visible" else None,
+            (options.maze.height, options.maze.width),
+            options.start_cells,
+            {PACMAN: options.pacman_speed, GHOST: 1},
+            {PACMAN: options.pacman_sight, GHOST: options.ghost_sight},
+            options.capture_distance,
+            options.max_steps,
+        )
+
+    def caught(self, pacman: Cell, ghost: Cell) -> bool:
+        return manhattan(pacman, ghost) < self.capture_distance
+
+
+class State(NamedTuple):
+    pacman: Cell
+    ghost: Cell
+    steps: int = 0
+    winner: Role | None = None
+
+    def position(self, role: Role) -> Cell:
+        return self.pacman if role == PACMAN else self.ghost
+
+
+class HideSeekWorld(World[State, Observation, Action]):
+    rules: Rules
+
+    def __init__(self, options: HideSeekOptions) -> None:
+        self.rules = Rules.of(options)
+        self.maze = options.maze
+        self._view = lru_cache(maxsize=1024)(self._look)
+
+    def start(self, rng: Rng) -> State:
+        return State(*self.rules.starts.draw(rng))
+
+    def observe(self, state: State, role: Role) -> Observation:
+        position, enemy = state.position(role), state.position(ENEMY[role])
+        grid = self._view(position, self.rules.sight[role]).copy()
+        return Observation(grid, position, enemy if grid[enemy] == FLOOR else None, state.steps + 1)
+
+    def check_action(self, state: State, role: Role, action: Action) -> None:
+        speed = self.rules.speed[role]
+        if not 1 <= action.cells <= speed:
+            allowed = f"from 1 to {speed} cells" if speed > 1 else "1 cell"
+            raise InvalidAction(f"{role.title()} may go {allowed} in a step, not {action.cells}.")
+
+    def step(self, state: State, actions: Mapping[Role, Action], rng: Rng) -> Transition[State]:
+        pacman = self.maze.walk(state.pacman, *actions[PACMAN])
+        ghost = self.maze.walk(state.ghost, *actions[GHOST])
+        state = State(pacman, ghost, state.steps + 1)
+        if self.rules.caught(pacman, ghost):
+            return _won(state, PACMAN)
+        if state.steps >= self.rules.max_steps:
+            return _won(state, GHOST, truncated=True)
+        return Transition(state, {PACMAN: 0, GHOST: 0})
+
+    def forfeit(self, state: State, roles: Collection[Role]) -> Transition[State]:
+        return _won(state._replace(steps=state.steps + 1), GHOST if PACMAN in roles else PACMAN)
+
+    def steps(self, state: State) -> int:
+        return state.steps
+
+    def metrics(self, state: State, role: Role) -> dict[str, float]:
+        return {"won": int(state.winner == role)}
+
+    def picture(self, state: State, role: Role | None = None) -> str:
+        if role is None:
+            return maze_picture(self.maze.grid, state.pacman, state.ghost)
+        grid, position, enemy, _ = self.observe(state, role)
+        return maze_picture(grid, *((position, enemy) if role == PACMAN else (enemy, position)))
+
+    def describe_action(self, action: Action) -> str:
+        return action.move.name.lower() + (f" {action.cells}" if action.cells > 1 else "")
+
+    def _look(self, cell: Cell, sight: int) -> Grid:
+        if sight == 0:
+            return self.maze.grid
+        grid = np.full(self.rules.shape, UNSEEN, dtype=np.int8)
+        if self.rules.maze is not None:
+            grid[self.maze.grid == WALL] = WALL
+        for wall in self.maze.walls_in_sight(cell, sight):
+            grid[wall] = WALL
+        for seen in self.maze.in_sight(cell, sight):
+            grid[seen] = FLOOR
+        return grid
+
+
+def _won(state: State, winner: Role, truncated: bool = False) -> Transition[State]:
+    # The Ghost's win at the last step is a rule of the game, so that ending is `terminated` too.
+    rewards = {winner: 1, ENEMY[winner]: -1}
+    return Transition(state._replace(winner=winner), rewards, winner, True, truncated)

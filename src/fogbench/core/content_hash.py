@@ -4,18 +4,53 @@ import ast
 import os
 from collections.abc import Iterable, Iterator
 from hashlib import file_digest, sha256
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-_NOT_CONTENT = {"__pycache__", "__MACOSX", ".git", ".DS_Store"}
+_CLUTTER = {"__pycache__", "__MACOSX", ".git", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db"}
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 
 
 def submission_files(folder: Path) -> list[Path]:
     """A submission's regular files. Links are left out, since they may point anywhere."""
+    return list_files(folder)[0]
+
+
+def list_files(root: Path) -> tuple[list[Path], list[str]]:
+    """A submission's files, and the folders of bundled libraries that are left out of them."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _NOT_CONTENT]
-        found += (Path(parent, name) for name in names if name not in _NOT_CONTENT)
-    return sorted(file for file in found if file.is_file() and not file.is_symlink())
+    libraries: list[str] = []
+    for parent, folders, names in os.walk(root):
+        here = Path(parent)
+        is_bundled = here.name in _LIBRARY_FOLDERS or _ENVIRONMENT_MARKS & {*folders, *names}
+        if is_bundled and here != root:
+            libraries.append(here.relative_to(root).as_posix())
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not is_clutter([name])]
+        found += (here / name for name in names if not is_clutter([name]))
+    return sorted(f for f in found if f.is_file() and not f.is_symlink()), sorted(libraries)
+
+
+def bundled_libraries(files: Iterable[PurePosixPath]) -> set[PurePosixPath]:
+    """The folders that `list_files` would leave out, given only the files' paths."""
+    found: set[tuple[str, ...]] = set()
+    for parts in (file.parts for file in files if not is_clutter(file.parts)):
+        for depth, part in enumerate(parts):
+            if part in _LIBRARY_FOLDERS:
+                found.add(parts[: depth + 1])
+            elif part in _ENVIRONMENT_MARKS and depth:
+                found.add(parts[:depth])
+    return {
+        PurePosixPath(*parts)
+        for parts in found
+        if not any(parts[:depth] in found for depth in range(len(parts)))
+    }
+
+
+def is_clutter(parts: Iterable[str]) -> bool:
+    """Whether a path holds what editors and systems leave behind."""
+    return any(part in _CLUTTER or part.startswith("._") for part in parts)
 
 
 def local_modules(script: Path) -> list[Path]:

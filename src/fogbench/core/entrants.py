@@ -12,16 +12,20 @@ from pathlib import Path
 from typing import TypeAlias, Union
 
 from fogbench.core.agent import AgentClass
+from fogbench.core.archives import Refusal, is_archive
 from fogbench.core.capabilities.submission import SUBMISSION
 from fogbench.core.content_hash import hash_files, local_modules, submission_files
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.group_ids import group_id
 from fogbench.core.options import Json, split_assignments
+from fogbench.core.scratch import scratch_folder
 from fogbench.core.scripts import SCRIPT_LIMIT, check_script
 from fogbench.core.spec import WorldSpec
+from fogbench.core.submissions import naming_problems, open_submission
 from fogbench.core.text import read_bytes
 
 AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
-"""A built-in's name, `file.py`, `file.py:Class` or a folder, each with `,key=value`; or a class."""
+"""A built-in's name, `file.py`, `file.py:Class`, folder or zip, with `,key=value`; or a class."""
 
 SUPPLIED = ("rng", "rules", "role", "simulator")
 """The constructor's parameters that Fogbench fills."""
@@ -48,6 +52,10 @@ class Entrant:
     """Why this submission cannot be loaded. It forfeits its episodes, and the others play."""
     isolated: bool = False
     """By default all but a single `.py` file are, so that a debugger works on that."""
+    notes: tuple[str, ...] = ()
+    """What was put right in a submission's packing, or left out of it."""
+    misnamed: tuple[str, ...] = ()
+    """How a submission departs from `<group id>.zip` with `<group id>/agent.py` in it."""
 
     def with_isolation(self, isolate: bool | None) -> "Entrant":
         """Applies `--isolate` or `--no-isolate`. Built-in agents are the referee's own code."""
@@ -85,19 +93,41 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
     )
 
 
-def submission_entrant(spec: WorldSpec, folder: Path, name: str | None = None) -> Entrant:
-    """The submission in a folder. Whatever is wrong with it becomes its `load` fault."""
-    folder = folder.resolve()
-    files = submission_files(folder)
-    entry = next((folder / name for name in spec.entry_files if folder / name in files), None)
+def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -> Entrant:
+    """The submission in a folder or a zip. Whatever is wrong with it becomes its `load` fault."""
+    source = upload.resolve()
+    name = name or (source.name if source.is_dir() else group_id(upload.stem) or upload.stem)
+    upload = source if source.is_dir() else upload
+    try:
+        submission = open_submission(upload, spec.entry_files)
+        folder = submission.entry.parent
+        content_hash = hash_files(submission_files(folder), folder)
+    except Refusal as refusal:
+        return refused_entrant(name, str(source), str(refusal))
+    except PermissionError as error:
+        reason = f"{error.filename} cannot be read. Check its permissions."
+        return refused_entrant(name, str(source), reason)
     return Entrant(
-        name=name or folder.name,
-        source=str(folder),
-        content_hash=hash_files(files, folder),
-        file=entry,
+        name=name,
+        source=str(source),
+        content_hash=content_hash,
+        file=submission.entry,
         folder=folder,
         isolated=True,
-        load_error=None if entry else f"The submission has no {' or '.join(spec.entry_files)}.",
+        notes=submission.notes,
+        misnamed=tuple(naming_problems(upload, submission.place, spec.entry_files)),
+    )
+
+
+def refused_entrant(name: str, source: str, reason: str) -> Entrant:
+    """A submission that forfeits. Its hash is the reason's, so that a mended one plays again."""
+    return Entrant(
+        name=name,
+        source=source,
+        content_hash=sha256(ascii(reason).encode()).hexdigest(),
+        folder=scratch_folder(),
+        isolated=True,
+        load_error=reason,
     )
 
 
@@ -148,7 +178,7 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     path = Path(location).expanduser()
     if not _exists(location) and re.fullmatch(r"[\w-]*", location):
         raise unknown_name(f"agent for {spec.name}:", location, spec.agents)
-    if _exists(location) and path.is_dir():
+    if _exists(location) and (path.is_dir() or is_archive(path.name)):
         return submission_entrant(spec, path)
     read_bytes(path, "agent file", SCRIPT_LIMIT)
     loader = spec.find(SUBMISSION)

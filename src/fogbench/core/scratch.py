@@ -1,0 +1,31 @@
+"""Private folders that last as long as this process, for its workers to read too."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+_PREFIX = "fogbench-unpacked-"
+
+
+def scratch_folder() -> Path:
+    """A new, empty folder that only this user can enter."""
+    return Path(tempfile.mkdtemp(dir=_root().name)).resolve()
+
+
+@cache
+def _root() -> tempfile.TemporaryDirectory[str]:
+    _remove_those_of_killed_processes()
+    prefix = f"{_PREFIX}{os.getpid()}-"
+    return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
+
+
+def _remove_those_of_killed_processes() -> None:
+    import psutil
+
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(ValueError, OverflowError):
+            if not psutil.pid_exists(int(folder.name.removeprefix(_PREFIX).partition("-")[0])):
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,6 +1,5 @@
 """An evaluation as tables that a student can read."""
 
-import math
 import textwrap
 
 from rich.console import Console
@@ -11,7 +10,8 @@ from fogbench.core.faults import Fault
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.core.text import printable
 from fogbench.runs.statistics import Estimate
-from fogbench.runs.summary import AgentSummary, Comparison, Evaluation
+from fogbench.runs.summary import AgentSummary, Evaluation
+from fogbench.runs.wording import verdict, written
 
 _COMPARISONS_SHOWN = 30
 _CAUSES_SHOWN = 3
@@ -68,22 +68,8 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
 def _cell(estimate: Estimate | None, metric: Metric, exact: bool) -> Text:
     if estimate is None:
         return Text("")
-    mean, interval = _written(estimate, metric, exact)
+    mean, interval = written(estimate, metric, exact)
     return Text(mean) if exact else Text.assemble((mean, "bold"), "\n", (interval, "dim"))
-
-
-def _written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> tuple[str, str]:
-    """A mean and its interval, to as many decimals as the interval's width deserves."""
-    scale, unit = (100, "%") if metric.rate else (1, "")
-    if estimate.low is None or estimate.high is None:
-        return f"{estimate.mean * scale:{sign}.6g}{unit}", "no interval"
-    width = (estimate.high - estimate.low) * scale
-    decimals = min(4, max(1, 1 - math.floor(math.log10(width)))) if width > 0 else 2
-    mean, low, high = (
-        f"{value * scale:{sign}z.{4 if exact else decimals}f}"
-        for value in (estimate.mean, estimate.low, estimate.high)
-    )
-    return mean + unit, f"{low} to {high}"
 
 
 def _show_comparisons(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:
@@ -97,28 +83,16 @@ def _show_comparisons(screen: Console, evaluation: Evaluation, spec: WorldSpec) 
     for pair in shown[:_COMPARISONS_SHOWN]:
         metric = spec.metrics.get(pair.metric, _UNDECLARED)
         estimate = Estimate(pair.difference, pair.low, pair.high)
-        numbers = _written(estimate, metric, evaluation.exact, sign="+")
+        numbers = written(estimate, metric, evaluation.exact, sign="+")
         differences.add_row(
             printable(f"{pair.a} - {pair.b}"),
             pair.metric,
-            printable(_verdict(pair, metric)),
+            printable(verdict(pair, metric)),
             *numbers[: 1 if evaluation.exact else 2],
         )
     screen.print(differences)
     if len(shown) > _COMPARISONS_SHOWN:
         screen.print(f"{len(shown) - _COMPARISONS_SHOWN:,} more are in the output of --json.")
-
-
-def _verdict(pair: Comparison, metric: Metric) -> str:
-    if pair.low is None or pair.high is None:
-        return "too few episodes"
-    if max(abs(pair.low), abs(pair.high)) < 1e-9:
-        return "the same"
-    if pair.low <= 0 <= pair.high:
-        return "too close to call"
-    if metric.higher_is_better is None:
-        return f"{pair.a if pair.difference > 0 else pair.b} is higher"
-    return f"{pair.a if (pair.difference > 0) == metric.higher_is_better else pair.b} is better"
 
 
 def _show_faults(screen: Console, agent: AgentSummary) -> None:

@@ -69,6 +69,14 @@ class Run:
     def close(self) -> None:
         self._database.close()
 
+    def snapshot(self) -> "Run":
+        """A temporary copy, which stays as it is while the run goes on being written."""
+        copy = Run(None, create=True)
+        with explained_errors(self.path):
+            self._database.backup(copy._database)
+        copy.path = self.path
+        return copy
+
     @property
     def settings(self) -> Settings:
         written = self.note("settings")

@@ -4,6 +4,7 @@ from fogbench.core.actions import enum_codec
 from fogbench.core.agent import BuiltinAgent
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.worlds.wumpus.options import WumpusOptions
+from fogbench.worlds.wumpus.policy import check_solved, optima
 from fogbench.worlds.wumpus.rules import Action, Percept, Rules, WumpusWorld
 
 __all__ = ["SPEC", "Action", "Percept", "Rules"]
@@ -30,7 +31,13 @@ SPEC = WorldSpec(
             f"{__name__}.agents.logical:LogicalAgent",
             "Five ranked rules over the exact probabilities of pits and the wumpus.",
         ),
+        "optimal": BuiltinAgent(
+            f"{__name__}.agents.optimal:OptimalAgent",
+            "The Bayes-optimal policy for the standard cave.",
+            check=check_solved,
+        ),
     },
-    line_up=("simple", "logical"),
+    line_up=("simple", "logical", "optimal"),
+    optima=optima,
     episodes=10_000,
 )

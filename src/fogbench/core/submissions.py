@@ -44,6 +44,10 @@ def naming_problems(upload: Path, place: PurePosixPath, entry_files: Sequence[st
     return problems
 
 
+def library_note(folder: str) -> str:
+    return f"Left out {folder}: bundled libraries are not used."
+
+
 def listed(names: Iterable[object]) -> str:
     """A few names in words, and the number of the rest."""
     shown = [shortened(str(name), 100) for name in names]
@@ -55,7 +59,7 @@ def listed(names: Iterable[object]) -> str:
 def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submission:
     folder, left_out = (upload, []) if upload.is_dir() else _unpack(upload)
     files, libraries = list_files(folder)
-    notes = [f"Left out {name}: bundled libraries are not used." for name in left_out + libraries]
+    notes = [library_note(name) for name in left_out + libraries]
     paths = [PurePosixPath(file.relative_to(folder).as_posix()) for file in files]
     if place := _find_entry(paths, entry_files):
         notes += _layout_notes(place, paths, entry_files, levels=0 if upload.is_dir() else 1)

@@ -1,11 +1,13 @@
 """`fogbench eval`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from fogbench.cli import flags
+from fogbench.cli import flags, intake_flags
 from fogbench.cli.hash_seed import pin_hash_seed
+from fogbench.core.errors import InputError
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
 
@@ -29,41 +31,92 @@ def command(
     against: Annotated[
         str | None, Option(metavar="AGENT", help="Who plays the other side.")
     ] = None,
+    submissions: Annotated[
+        Path | None,
+        Option(
+            metavar="SOURCE",
+            help="Add a class's agents: a folder of folders or zips, "
+            "or the download from Moodle or Canvas.",
+        ),
+    ] = None,
+    strict: intake_flags.Strict = False,
+    dry_run: intake_flags.DryRun = False,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+    ] = None,
     out: flags.RunOut = None,
+    csv: Annotated[
+        Path | None, Option("--csv", metavar="FILE", help="Write a row for each episode here.")
+    ] = None,
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
     as_json: flags.AsJson = False,
 ) -> None:
     """Play many episodes, and compare agents on the same worlds."""
-    pin_hash_seed([*(agents or []), against])
+    if submissions is None and (strict or dry_run):
+        raise InputError("--strict and --dry-run are about a class's work: add --submissions.")
+    if csv and out and csv.resolve() == out.resolve():
+        raise InputError("--csv and --out name the same file. Give each its own.")
+    pin_hash_seed([*(agents or []), against], always=submissions is not None and not dry_run)
+    import sys
+
     from fogbench.cli.evaluation_tables import show_evaluation
+    from fogbench.cli.intake_view import show_intake, show_notes
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
     from fogbench.core.options import split_assignments
+    from fogbench.core.registry import world_spec
+    from fogbench.core.scratch import scratch_folder
+    from fogbench.course.intake import take_in
+    from fogbench.runs.csv_files import check_csv_path
+    from fogbench.runs.episode_table import write_episodes, write_means
     from fogbench.runs.evaluation import evaluate
+    from fogbench.runs.executors import choose_executor
+    from fogbench.runs.run import open_run
 
     stdout = reserve_stdout()
+    if csv:
+        check_csv_path(csv)
+    intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
+    if intake and dry_run:
+        return (
+            print_json(intake.to_json(), stdout)
+            if as_json
+            else show_intake(console(stdout), intake)
+        )
+    if intake:
+        show_notes(console(sys.stderr), intake)
+    # The rows of a CSV file are read from a run, so one is kept until the command ends.
+    stored = out or (scratch_folder() / "run.fog" if csv and not exact else None)
     with progress_bar("Playing") as progress:
         evaluation = evaluate(
             world,
-            agents or (),
+            [*(intake.entrants if intake else ()), *(agents or ())],
             n=n,
             options=split_assignments(assignments or []),
             seed=seed,
             role=role,
             against=against,
             exact=exact,
-            out=out,
-            jobs=jobs,
+            out=stored,
+            jobs=choose_executor(jobs, scheduler),
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
             progress=progress,
         )
+    if intake and out:
+        with open_run(out) as run:
+            intake.keep_in(run)
+    if csv and stored:
+        with open_run(stored) as run:
+            write_episodes(csv, run, evaluation)
+    elif csv:
+        write_means(csv, evaluation)
     if as_json:
-        print_json(evaluation.to_json(), stdout)
-    else:
-        show_evaluation(console(stdout), evaluation)
+        found = {"intake": intake.to_json()} if intake else {}
+        return print_json(evaluation.to_json() | found, stdout)
+    return show_evaluation(console(stdout), evaluation)

@@ -2,6 +2,7 @@
 
 import reprlib
 import symtable
+import warnings
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -19,18 +20,20 @@ from fogbench.worlds.hideseek.maze import Move
 from fogbench.worlds.hideseek.rules import GHOST, PACMAN, Observation, Rules
 
 CLASSES = {PACMAN: "PacmanAgent", GHOST: "GhostAgent"}
-PROVIDED_MODULES = tuple(framework.MODULES)
 
 
 def claims(file: Path) -> bool:
-    """Takes any Python file but one that has a class `Agent` and neither of the course's."""
-    if file.suffix.lower() != ".py":
-        return False
+    return file.suffix.lower() == ".py" and not is_ordinary_agent(file)
+
+
+def is_ordinary_agent(file: Path) -> bool:
+    """Whether the file has a class `Agent`, as in any world, and neither of the course's."""
     try:
-        names = set(symtable.symtable(script_text(file), str(file), "exec").get_identifiers())
+        with warnings.catch_warnings(action="ignore"):
+            names = symtable.symtable(script_text(file), str(file), "exec").get_identifiers()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return "Agent" not in names or not names.isdisjoint(CLASSES.values())
+        return False  # Loading it will say what is wrong.
+    return "Agent" in names and not any(name in names for name in CLASSES.values())
 
 
 def load(file: Path) -> AgentClass:

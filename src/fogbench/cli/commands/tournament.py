@@ -1,0 +1,112 @@
+"""`fogbench tournament`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fogbench.cli import flags
+from fogbench.cli.hash_seed import pin_hash_seed
+from fogbench.core.errors import InputError
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+
+
+def command(
+    submissions: Annotated[
+        Path,
+        Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download."),
+    ],
+    games: Annotated[int, Option(metavar="N", help="Games for each ordered pair.")] = 1,
+    add: Annotated[
+        list[str] | None,
+        Option(metavar="AGENT", help="Enter a built-in agent as a team. May be repeated."),
+    ] = None,
+    assignments: flags.Assignments = None,
+    seed: flags.Seed = None,
+    out: Annotated[
+        Path, Option(metavar="RUN", help="Store the games in this run file, or resume it.")
+    ] = Path("tournament.fog"),
+    games_csv: Annotated[
+        Path | None, Option("--csv", metavar="FILE", help="Export the games, as the course does.")
+    ] = None,
+    standings_csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Export the standings.")
+    ] = None,
+    freeze: Annotated[
+        bool, Option("--freeze", help="Once it is finished, refuse any change to this run.")
+    ] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="A team that departs from the statement's naming forfeits.")
+    ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="List the teams that were found, and play nothing.")
+    ] = False,
+    jobs: flags.Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
+    isolate: flags.Isolate = None,
+    tier: flags.Tier = None,
+    memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Play a class's hide-and-seek submissions against each other, and rank them."""
+    pin_hash_seed([], always=isolate is False)
+    import sys
+
+    from fogbench.cli.intake_view import show_intake, show_notes
+    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.tournament_tables import show_tournament, write_games, write_standings
+    from fogbench.core.options import split_assignments
+    from fogbench.core.registry import world_spec
+    from fogbench.course.games import WORLD
+    from fogbench.course.intake import take_in
+    from fogbench.course.tournament import tournament, warn_of_missing_imports
+    from fogbench.runs.executors import choose_executor
+
+    _check_exports(out, games_csv, standings_csv)
+    stdout = reserve_stdout()
+    intake = take_in(world_spec(WORLD), submissions, strict=strict)
+    if dry_run:
+        for team in intake.entrants:
+            warn_of_missing_imports(team)
+        if as_json:
+            print_json(intake.to_json(), stdout)
+        else:
+            show_intake(console(stdout), intake)
+        return
+    show_notes(console(sys.stderr), intake)
+    with progress_bar("Playing") as progress:
+        result = tournament(
+            intake,
+            games=games,
+            add=add or (),
+            options=split_assignments(assignments or []),
+            seed=seed,
+            out=out,
+            freeze=freeze,
+            jobs=choose_executor(jobs, scheduler),
+            isolate=isolate,
+            tier=tier,
+            memory_mb=memory_mb,
+            progress=progress,
+        )
+    if as_json:
+        print_json(result.to_json() | {"intake": intake.to_json()}, stdout)
+    else:
+        show_tournament(console(stdout), result)
+    if games_csv:
+        write_games(games_csv, result)
+    if standings_csv:
+        write_standings(standings_csv, result)
+
+
+def _check_exports(out: Path, *exports: Path | None) -> None:
+    from fogbench.runs.csv_files import check_csv_path
+
+    taken = {out.expanduser().resolve()}
+    for path in filter(None, exports):
+        check_csv_path(path)
+        if path.expanduser().resolve() in taken:
+            raise InputError(f"{path} is named for two results. Give each its own file.")
+        taken.add(path.expanduser().resolve())

@@ -1,0 +1,1 @@
+"""Submissions in; checks, a tournament, standings and marks out."""

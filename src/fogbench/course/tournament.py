@@ -1,0 +1,101 @@
+"""`tournament`: every team seeks every other, and hides from it."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from itertools import permutations
+from os import PathLike
+
+from fogbench.core.entrants import AgentSource, Entrant
+from fogbench.core.errors import InputError
+from fogbench.core.registry import world_spec
+from fogbench.course.games import GHOST, PACMAN, WORLD
+from fogbench.course.imports import missing_imports
+from fogbench.course.intake import Intake, take_in
+from fogbench.course.results import Tournament, read_tournament
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.runs.execution import Progress, check_episode_count, complete_run
+from fogbench.runs.executors import Executor, local_executor
+from fogbench.runs.plan import TOURNAMENT, Lineup, make_settings, resolve_entrants
+from fogbench.runs.run import start_run, stored_seed
+
+
+def tournament(
+    submissions: str | PathLike[str] | Intake,
+    *,
+    games: int = 1,
+    add: AgentSource | Sequence[AgentSource] = (),
+    options: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    strict: bool = False,
+    out: str | PathLike[str] | None = None,
+    freeze: bool = False,
+    jobs: int | Executor | None = None,
+    isolate: bool | None = None,
+    tier: str | None = None,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Plays hide and seek in every ordered pair. The arguments are `fogbench tournament`'s.
+
+    Nothing is stored without `out`. A warning names each import that this machine lacks.
+    """
+    spec = world_spec(WORLD)
+    check_episode_count("The number of games", games)
+    executor = local_executor(jobs) if jobs is None or isinstance(jobs, int) else jobs
+    intake = (
+        submissions
+        if isinstance(submissions, Intake)
+        else take_in(spec, submissions, strict=strict)
+    )
+    teams = _enter_teams(intake, add, isolate)
+    seed = stored_seed(out) if seed is None else seed
+    settings = make_settings(
+        TOURNAMENT, spec, options or {}, teams, seed=seed, tier=tier, memory_mb=memory_mb
+    )
+    lineups = [
+        Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
+        for seeker, hider in permutations(teams, 2)
+    ]
+    with start_run(out) as run:
+        played = complete_run(run, settings, lineups, games, executor, progress).played
+        intake.keep_in(run)
+        if freeze:
+            run.freeze()
+        return replace(read_tournament(run), played=played)
+
+
+def _enter_teams(
+    intake: Intake, add: AgentSource | Sequence[AgentSource], isolate: bool | None
+) -> list[Entrant]:
+    added = add if isinstance(add, Sequence) and not isinstance(add, str) else [add]
+    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *added], isolate)
+    if isolate is None:
+        teams = [team.with_isolation(True) if team.file else team for team in teams]
+    names = [team.name for team in teams]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"Two teams are named {twice}. Rename one, or add it only once.")
+    if len(teams) < 2:
+        raise InputError(
+            f"A tournament needs at least two teams, and has {len(teams)}. "
+            "Add a built-in agent, as in --add greedy."
+        )
+    return [_as_it_runs_here(team) for team in teams]
+
+
+def _as_it_runs_here(team: Entrant) -> Entrant:
+    """What a team lacks is part of its identity, so it plays again once that is installed."""
+    missing = warn_of_missing_imports(team)
+    if not missing:
+        return team
+    identity = ascii([team.content_hash, *missing])
+    return replace(team, content_hash=sha256(identity.encode()).hexdigest())
+
+
+def warn_of_missing_imports(team: Entrant) -> list[str]:
+    """Returns the modules' names."""
+    missing = missing_imports(world_spec(WORLD), team)
+    for each in missing:
+        warnings.warn(f"Team {team.name}: {each}", stacklevel=1)
+    return [each.module for each in missing]

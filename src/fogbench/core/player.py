@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from fogbench.core.agent import Briefing
@@ -52,6 +53,13 @@ class Player(ABC):
         """The agent's account of its last action. Asking never causes a fault."""
         return None
 
+    def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
+        """`question(agent, argument)`, run where the agent runs. It is timed, and fails, as a move.
+
+        This is how a checker tests an agent's parts. `question` is a module-level function.
+        """
+        raise NotImplementedError
+
     def end(self) -> Usage:
         """Called after every `begin`, however the episode went."""
         return NOTHING_MEASURED
@@ -88,7 +96,13 @@ class LocalPlayer(Player):
         self._agent = self._call(seconds, self._code.make_agent, briefing, loading=True)
 
     def act(self, observation: Any) -> Any:
-        return self._read_action(self._call(self._move_seconds, self._agent.act, observation))
+        if self._scope is not None:
+            self._scope.activate()
+        try:
+            answer = self._clock.call(self._move_seconds, self._agent.act, observation)
+        except BaseException as error:
+            raise self._blamed(error) from None
+        return self._read_action(answer)
 
     def explain(self) -> Json:
         if not hasattr(self._agent, "explain"):
@@ -97,6 +111,9 @@ class LocalPlayer(Player):
             return self._call(self._move_seconds, _explanation, self._agent)
         except AgentFailure as failure:
             return {"error": f"explain() failed: {failure.message}"}
+
+    def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
+        return self._call(self._move_seconds, partial(question, self._agent), argument)
 
     def end(self) -> Usage:
         agent, self._agent = self._agent, None
@@ -117,13 +134,16 @@ class LocalPlayer(Player):
             self._scope.activate()
         try:
             return self._clock.call(seconds, function, argument)
-        except KeyboardInterrupt:
-            raise
         except BaseException as error:
-            # A built-in's bad option or dead server is not its play, so it stops the run.
-            if isinstance(error, FogbenchError) and (self._trusted or not loading):
-                raise
-            raise failure_from(error, loading=loading) from None
+            raise self._blamed(error, loading) from None
+
+    def _blamed(self, error: BaseException, loading: bool = False) -> BaseException:
+        """The agent's failure that an error stands for, or the error itself if it is not one."""
+        # A built-in's bad option or dead server is not its play, so it stops the run.
+        stops_run = isinstance(error, FogbenchError) and (self._trusted or not loading)
+        if stops_run or isinstance(error, KeyboardInterrupt):
+            return error
+        return failure_from(error, loading=loading)
 
     def _attempt(self, function: Callable[[Any], Any], agent: Any) -> Any:
         """After the episode, a failure can no longer change its result."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.text import printable
+from fogbench.course.intake import find_again
 from fogbench.runs.playthrough import Playthrough, Watcher, play_again
 from fogbench.runs.run import Run, StoredLineup, open_run
 
@@ -17,7 +18,9 @@ def play_stored(
             names = names[1:]
         lineup, number = _find(run, names, number)
         print(printable(f"Episode {number} of {' and '.join(_names(lineup))}."), file=sys.stderr)
-        playthrough = play_again(run, lineup, number, isolate=isolate, watch=watch)
+        playthrough = play_again(
+            run, lineup, number, isolate=isolate, watch=watch, resolve=find_again
+        )
         if playthrough.episode.actions != run.episode(lineup, number).actions:
             print("This time it was not played as it is stored.", file=sys.stderr)
         return playthrough

@@ -13,6 +13,7 @@ from fogbench.core.options import Json
 from fogbench.core.player import Player
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import EpisodeSeeds
+from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import MAX_EPISODES
@@ -103,12 +104,13 @@ def play_again(
     *,
     isolate: bool | None = None,
     watch: Watcher | None = None,
+    resolve: Callable[[WorldSpec, str], Entrant] = resolve_entrant,
 ) -> Playthrough:
     """Plays a stored episode again with its agents live, as their code is now."""
     run.episode(lineup, number)
     settings = run.settings
     entrants = {
-        role: replace(resolve_entrant(settings.spec, agent.source), name=agent.name)
+        role: replace(resolve(settings.spec, agent.source), name=agent.name)
         .with_isolation(agent.isolated)
         .with_isolation(isolate)
         for role, agent in lineup.agents.items()

@@ -1,6 +1,7 @@
 """Reading agents' answers as actions, and writing actions to be stored or sent."""
 
 import numbers
+import operator
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,4 +41,4 @@ def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
             )
         return action
 
-    return ActionCodec(read, int)
+    return ActionCodec(read, operator.index)

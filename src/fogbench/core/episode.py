@@ -85,7 +85,7 @@ class Referee:
         explanations: list[dict[Role, Json]] | None,
         watch: Callable[[Frame], None] | None,
     ) -> tuple[Transition[Any], float, list[Fault]]:
-        world, players = self.world, self.players.items()
+        world, players, scored_role = self.world, tuple(self.players.items()), self.scored_role
         rng = seeds.world_rng()
         state = world.start(rng)
         if watch:
@@ -106,7 +106,7 @@ class Referee:
                 explanations.append({role: player.explain() for role, player in players})
             transition = world.step(state, actions, rng)
             moves.append(actions)
-            total += transition.rewards[self.scored_role]
+            total += transition.rewards[scored_role]
             if watch:
                 watch(_frame(transition, actions, explanations[-1] if explanations else {}))
             if transition.outcome is not None:
@@ -115,7 +115,7 @@ class Referee:
         loss = world.forfeit(state, [fault.role for fault in faults])
         if watch:
             watch(_frame(loss, {}, {}))
-        return loss, total + loss.rewards[self.scored_role], faults
+        return loss, total + loss.rewards[scored_role], faults
 
     def _begin(self, seeds: EpisodeSeeds, state: Any, rng: Rng) -> list[Fault]:
         faults = []

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from fogbench.core.seeds import Rng
@@ -25,12 +26,19 @@ class Action(IntEnum):
     SHOOT = 4
 
 
+FORWARD, LEFT, RIGHT, GRAB, SHOOT = Action
+
+
 class Percept(NamedTuple):
     breeze: bool
     stench: bool
     glitter: bool
     bump: bool
     scream: bool
+
+
+# There are only 32 percepts, and finding one again is quicker than making it.
+_percept = cache(Percept)
 
 
 @dataclass(frozen=True)
@@ -65,41 +73,40 @@ class WumpusWorld(World[State, Percept, Action]):
     def __init__(self, options: WumpusOptions) -> None:
         self.rules = Rules.of(options)
         self._cave = options.cave
+        self._neighbours = self.rules.board.neighbours
 
     def start(self, rng: Rng) -> State:
         return State(self._cave or random_cave(self.rules, rng))
 
     def observe(self, state: State, role: Role = SOLO) -> Percept:
-        cave, room = state.cave, state.room
-        neighbours = self.rules.board.neighbours[room]
-        breeze = not cave.pits.isdisjoint(neighbours)
-        stench = state.wumpus_alive and cave.wumpus in neighbours
-        return Percept(breeze, stench, room == cave.gold, state.bump, state.scream)
+        (_, wumpus, gold, pits), room, _, wumpus_alive, bump, scream, _, _ = state
+        neighbours = self._neighbours[room]
+        breeze = not pits.isdisjoint(neighbours)
+        stench = wumpus_alive and wumpus in neighbours
+        return _percept(breeze, stench, room == gold, bump, scream)
 
     def step(self, state: State, actions: Mapping[Role, Action], rng: Rng) -> Transition[State]:
         cave, room, facing, wumpus_alive, _, _, steps, _ = state
         bump = scream = False
         payoff, outcome = STEP_PAYOFF, None
 
-        match actions[SOLO]:
-            case Action.FORWARD:
-                bump = ahead(room, facing) not in self.rules.board.neighbours[room]
-                room = room if bump else ahead(room, facing)
-                if room in cave.pits:
-                    payoff, outcome = DEATH_PAYOFF, "fell"
-                elif room == cave.wumpus and wumpus_alive:
-                    payoff, outcome = DEATH_PAYOFF, "eaten"
-            case Action.LEFT:
-                facing = turned(facing, left=True)
-            case Action.RIGHT:
-                facing = turned(facing, left=False)
-            case Action.GRAB:
-                if room == cave.gold:
-                    payoff, outcome = GOLD_PAYOFF, "gold"
-            case Action.SHOOT:
-                payoff = SHOT_PAYOFF
-                scream = wumpus_alive and cave.wumpus in self.rules.board.line(room, facing)
-                wumpus_alive = wumpus_alive and not scream
+        action = actions[SOLO]
+        if action is FORWARD:
+            entered = ahead(room, facing)
+            bump = entered not in self._neighbours[room]
+            room = room if bump else entered
+            if room in cave.pits:
+                payoff, outcome = DEATH_PAYOFF, "fell"
+            elif room == cave.wumpus and wumpus_alive:
+                payoff, outcome = DEATH_PAYOFF, "eaten"
+        elif action is LEFT or action is RIGHT:
+            facing = turned(facing, left=action is LEFT)
+        elif action is SHOOT:
+            payoff = SHOT_PAYOFF
+            scream = wumpus_alive and cave.wumpus in cave.board.line(room, facing)
+            wumpus_alive = wumpus_alive and not scream
+        elif action is GRAB and room == cave.gold:
+            payoff, outcome = GOLD_PAYOFF, "gold"
 
         steps += 1
         terminated = outcome is not None

@@ -75,7 +75,7 @@ def count(mask: int) -> int:
 
 @njit
 def pit_chances(visited: int, breezy: int) -> NDArray[np.float64]:
-    """For each room not yet visited: if the gold is there, the chance of these breezes and calms."""
+    """For each new room, the chance of these breezes and calms if the gold is there."""
     pit_free, suspects = visited, 0
     for room in range(ROOMS):
         if breezy >> room & 1:

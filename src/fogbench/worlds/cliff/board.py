@@ -11,6 +11,7 @@ Layout: TypeAlias = frozenset[Cell]
 SIDE = 12
 CELLS = range(SIDE * SIDE)
 TRACK_LENGTH = 20
+MAX_EXTRA_CLIFFS = 2
 
 # The track is the middle lane, numbered clockwise from (3, 3). These are the track cells credited
 # by standing in rows and columns 2 to 9. A dash is a cliff, as is all that lies further out.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fogbench.core.options import SWITCH, Kind, Options, number, one_of, option, whole_number
+from fogbench.worlds.cliff.board import MAX_EXTRA_CLIFFS
 
 MAX_WINDOW = 31
 
@@ -22,7 +23,9 @@ POSITIVE = Kind("a positive number, from 1e-9 to 1e9", number(1e-9, 1e9).read)
 @dataclass(frozen=True, kw_only=True)
 class CliffOptions(Options):
     version: str = option("v1", one_of("v0", "v1"), "A fall's reward is -100 in v0 and 0 in v1.")
-    extra_cliff_num: int = option(2, whole_number(0, 2), "Cliffs added to the floor at random.")
+    extra_cliff_num: int = option(
+        2, whole_number(0, MAX_EXTRA_CLIFFS), "Cliffs added to the floor at random."
+    )
     reset_extra_cliff_on_episode_begin: bool = option(
         True, SWITCH, "Whether each episode draws its own extra cliffs."
     )

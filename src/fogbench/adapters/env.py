@@ -1,0 +1,134 @@
+"""One role of any world as a Gymnasium environment."""
+
+import inspect
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from numpy.typing import NDArray
+
+from fogbench.adapters.game import Game
+from fogbench.adapters.rendering import RENDER_FPS, RENDER_MODES
+from fogbench.adapters.setup import Setup
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.faults import AgentFailure
+
+if TYPE_CHECKING:
+    from fogbench.adapters.opponent import Opponent
+    from fogbench.core.entrants import AgentSource
+
+
+class WorldEnv(gymnasium.Env[Any, Any]):
+    """Where a world has several roles, the agent `against` plays all but `role`."""
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    def __init__(
+        self,
+        world: str,
+        *,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        role: str | None = None,
+        against: "AgentSource | None" = None,
+        **options: Any,
+    ) -> None:
+        if max_episode_steps is None:
+            max_episode_steps = _limit_given_to_make(inspect.currentframe())
+        setup = Setup.read(world, max_episode_steps, options)
+        self._role = setup.spec.roles[0] if role is None else role
+        if self._role not in setup.spec.roles:
+            raise unknown_name("role", str(role), setup.spec.roles)
+        self._opponents = _opponents(setup, self._role, against)
+        self._game = Game(setup, render_mode)
+        self._seeded_from: np.random.Generator | None = None
+        self.render_mode = render_mode
+        self.metadata = self._game.renderer.metadata
+        self.observation_space = self._game.spaces[self._role].observation_space
+        self.action_space = self._game.spaces[self._role].action_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        game, source = self._game, self.np_random
+        if source is not self._seeded_from:
+            self._seeded_from = source
+            game.seed(source)
+        game.reset(options)
+        for opponent in self._opponents:
+            opponent.begin(game.world, int.from_bytes(source.bytes(16)))
+        spaces = game.spaces[self._role]
+        return spaces.observation(game.state), spaces.info(game.state)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        game, role = self._game, self._role
+        actions = {role: game.read_action(role, action)}
+        faults = {}
+        for opponent in self._opponents:
+            try:
+                actions[opponent.role] = opponent.act(game.world, game.state)
+            except AgentFailure as failure:
+                faults[opponent.role] = failure.message
+        step = game.step(actions, faults)
+        spaces = game.spaces[role]
+        info = spaces.info(step.state)
+        if faults:
+            info["fault"] = "\n".join(faults.values())
+        reward = float(step.rewards[role])
+        return spaces.observation(step.state), reward, step.terminated, step.truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now, under the name that maskable learners look for."""
+        if self._game.state is None:
+            raise self._game.reset_needed("action_masks")
+        mask = self._game.spaces[self._role].info(self._game.state).get("action_mask")
+        if mask is None:
+            return np.ones(gymnasium.spaces.flatdim(self.action_space), np.bool_)
+        return np.array(mask, np.bool_)
+
+    def render(self) -> Any:
+        return self._game.render()
+
+    def close(self) -> None:
+        for opponent in self._opponents:
+            opponent.close()
+        self._game.close()
+
+    def __getattr__(self, name: str) -> Any:
+        """The attributes that the world's spaces add."""
+        if not name.startswith("_"):
+            attributes = self._game.spaces[self._role].attributes
+            if name in attributes:
+                return attributes[name](self._game.state)
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+
+def _opponents(setup: Setup, role: str, against: "AgentSource | None") -> list["Opponent"]:
+    others = [other for other in setup.spec.roles if other != role]
+    if not others:
+        if against is not None:
+            raise InputError(f"{setup.world} has only one role, so leave out against.")
+        return []
+
+    from fogbench.adapters.opponent import Opponent
+
+    return [Opponent(setup, other, against or setup.spec.line_up[0]) for other in others]
+
+
+def _limit_given_to_make(constructor: FrameType | None) -> int | None:
+    """The `max_episode_steps` of the call to `gymnasium.make` that is making this environment.
+
+    `make` keeps that argument for a wrapper on the outside, and has no way to pass it in. Left
+    unaware of it, a world would stop at its own limit, and would allow steps past the wrapper's.
+    """
+    caller = constructor and constructor.f_back
+    if not caller or caller.f_code is not gymnasium.make.__code__:
+        return None
+    limit: int | None = caller.f_locals.get("max_episode_steps")
+    asked_for = caller.f_locals.get("id")
+    if limit is None and isinstance(asked_for, EnvSpec):
+        return asked_for.max_episode_steps
+    return limit

@@ -1,0 +1,103 @@
+"""A world in play, one step at a time: what the Gymnasium and PettingZoo adapters share."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from fogbench.adapters.action_checks import action_reader
+from fogbench.adapters.rendering import Renderer
+from fogbench.adapters.setup import Setup, check_reset_options
+from fogbench.core.seeds import Rng, run_rng
+from fogbench.core.world import Role, Transition
+
+
+class Game:
+    """Its copies hold values only, and make their own world and window."""
+
+    def __init__(self, setup: Setup, render_mode: str | None) -> None:
+        self.setup = setup
+        self.state: Any = None
+        self.ended = False
+        self._render_mode = render_mode
+        self._rng = Rng()
+        self._run_seed: int | None = None
+        self._steps = 0
+        self._build()
+
+    def _build(self) -> None:
+        self.renderer = Renderer(self.setup.spec, self._render_mode)
+        self.world = self.setup.new_world()
+        self._keep_through_run()
+
+    def _keep_through_run(self) -> None:
+        if self._run_seed is not None:
+            self.world = self.world.for_run(run_rng(self._run_seed))
+        spaces_type = self.setup.spaces_type
+        self.spaces = {role: spaces_type(self.world, role) for role in self.setup.spec.roles}
+        self._readers = {
+            role: action_reader(spaces.action_space) for role, spaces in self.spaces.items()
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        rebuilt = ("renderer", "world", "spaces", "_readers")
+        return {name: value for name, value in vars(self).items() if name not in rebuilt}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values)
+        self._build()
+
+    def seed(self, source: np.random.Generator) -> None:
+        """The first seed also settles whatever the world keeps from episode to episode."""
+        seed = int.from_bytes(source.bytes(16))
+        self._rng = Rng(seed)
+        if self._run_seed is None:
+            self._run_seed = seed
+            self._keep_through_run()
+
+    def reset(self, options: Mapping[str, Any] | None) -> None:
+        if options:
+            spaces = next(iter(self.spaces.values()))
+            check_reset_options(options, spaces.reset_options)
+            self.state = spaces.start(self._rng, options)
+        else:
+            self.state = self.world.start(self._rng)
+        self.ended, self._steps = False, 0
+        if self._render_mode == "human":
+            self.render()
+
+    def read_action(self, role: Role, chosen: Any) -> Any:
+        """The world's action for a member of the role's action space."""
+        if self.ended or self.state is None:
+            raise self.reset_needed("step")
+        action = self.spaces[role].action(self.state, self._readers[role](chosen))
+        self.world.check_action(self.state, role, action)
+        return action
+
+    def step(self, actions: Mapping[Role, Any], failed: Collection[Role] = ()) -> Transition[Any]:
+        if failed:
+            transition = self.world.forfeit(self.state, failed)
+        else:
+            transition = self.world.step(self.state, actions, self._rng)
+        self._steps += 1
+        if self._steps == self.setup.step_limit:
+            transition.truncated = True
+        self.state = transition.state
+        self.ended = transition.terminated or transition.truncated
+        if self._render_mode == "human":
+            self.render()
+        return transition
+
+    def render(self) -> Any:
+        if self.state is None:
+            raise self.reset_needed("render")
+        return self.renderer.render(self.world, self.state)
+
+    def reset_needed(self, method: str) -> ResetNeeded:
+        when = "after the end of the episode" if self.ended else "before the first episode"
+        return ResetNeeded(f"{method}() is not allowed {when}. Call reset() first.")
+
+    def close(self) -> None:
+        self.renderer.close()
+        self.world.close()

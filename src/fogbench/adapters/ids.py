@@ -1,0 +1,39 @@
+"""The Gymnasium ids. Registering them loads no world."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+
+from fogbench.core.registry import world_names
+
+_ENV = "fogbench.adapters.env:WorldEnv"
+_VECTOR_ENV = "fogbench.adapters.vector:make_vector_env"
+
+_WITHOUT_KERNEL = {"hideseek": "HideSeek", "stones": "Stones", "fiction": "Fiction"}
+
+
+def register_environments() -> None:
+    """Gives every installed world an id, and leaves alone the ids that are already taken."""
+    for env_id, settings in _registrations():
+        # Gymnasium refuses a version of a name that is registered without one.
+        if not {env_id, env_id.rpartition("-")[0]} & gymnasium.registry.keys():
+            gymnasium.register(env_id, _ENV, **{"vector_entry_point": _VECTOR_ENV, **settings})
+
+
+def _registrations() -> Iterator[tuple[str, dict[str, Any]]]:
+    for world in world_names():
+        if world == "cliff":
+            for version in ("v0", "v1"):
+                for namespace in ("", "fogbench/"):
+                    settings = {"kwargs": {"world": world, "version": version}}
+                    yield (
+                        f"{namespace}CliffCircular-{version}",
+                        {**settings, "max_episode_steps": 128},
+                    )
+        elif world in _WITHOUT_KERNEL:
+            settings = {"kwargs": {"world": world}}
+            yield f"fogbench/{_WITHOUT_KERNEL[world]}-v0", {**settings, "vector_entry_point": None}
+        elif name := "".join(word.capitalize() for word in re.findall(r"[^\W_]+", world)):
+            yield f"fogbench/{name}-v0", {"kwargs": {"world": world}}

@@ -1,0 +1,213 @@
+"""A Gymnasium vector environment on a world's compiled kernel."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from fogbench.adapters.action_checks import allowed_numbers, refused
+from fogbench.adapters.rendering import Renderer
+from fogbench.adapters.setup import Setup, check_reset_options
+from fogbench.adapters.threads import Threads
+from fogbench.core.capabilities.vector import VECTOR, Array
+from fogbench.core.errors import InputError
+from fogbench.core.kernels import narrow
+from fogbench.core.options import SWITCH, read_value, whole_number
+
+
+class _View(NamedTuple):
+    observations: Array
+    info: dict[str, Array]
+
+
+class _Outputs(NamedTuple):
+    view: _View
+    rewards: Array
+    terminations: Array
+    truncations: Array
+
+
+class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
+    """With `copy=False`, every step writes into the arrays that the last one returned."""
+
+    def __init__(
+        self,
+        world: str,
+        num_envs: int,
+        autoreset_mode: AutoresetMode,
+        *,
+        copy: bool = True,
+        threads: int | None = None,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **options: Any,
+    ) -> None:
+        self._setup = setup = Setup.read(world, max_episode_steps, options)
+        self._renderer = Renderer(setup.spec, render_mode)
+        self._world = setup.new_world()
+        spaces = setup.spaces_type(self._world, setup.spec.roles[0])
+        assert isinstance(spaces.action_space, Discrete)
+
+        self.num_envs = num_envs
+        self.autoreset_mode = autoreset_mode
+        self.render_mode = render_mode
+        self.metadata = self._renderer.metadata
+        self.metadata["autoreset_mode"] = autoreset_mode
+        self.single_observation_space = spaces.observation_space
+        self.single_action_space = spaces.action_space
+        self.observation_space = batch_space(spaces.observation_space, num_envs)
+        self.action_space = batch_space(spaces.action_space, num_envs)
+
+        if threads is not None:
+            threads = read_value("threads", whole_number(1, 1024), threads)
+        self._threads = Threads(num_envs, threads)
+        self._batch = setup.spec.need(VECTOR).BATCH(setup.options, num_envs)
+        self._started = False
+        self._allowed = allowed_numbers(spaces.action_space)
+        self._actions = np.zeros(num_envs, np.uint8)
+        self._everyone = np.broadcast_to(True, num_envs)
+        self._in_place = None if read_value("copy", SWITCH, copy) else self._new_outputs()
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Array, dict[str, Any]]:
+        options = dict(options or {})
+        which = self._read_reset_mask(options.pop("reset_mask", None))
+        check_reset_options(options, self._setup.spaces_type.reset_options)
+        self._seed(seed, which)
+        self._batch.restart(which, options)
+        self._started = True
+        observations, info = self._observe(self._in_place.view if self._in_place else None)
+        if self.render_mode == "human":
+            self.render()
+        return observations, self._with_masks(info, which)
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        batch = self._batch
+        self._check_ready()
+        self._read_actions(actions)
+        view, rewards, terminations, truncations = self._in_place or self._new_outputs()
+
+        def step_part(part: range) -> None:
+            batch.advance(part, self._actions, rewards, terminations, truncations)
+            batch.observe(part, *view)
+
+        self._threads.run(step_part)
+        info = self._with_masks(view.info, self._everyone)
+        if self.render_mode == "human":
+            self.render()
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and batch.ended.any():
+            info.update(self._restart_ended(view))
+        return view.observations, rewards, terminations, truncations, info
+
+    def render(self) -> tuple[Any, ...] | None:
+        """A picture of each world. The `human` window shows the first."""
+        if not self._started:
+            raise ResetNeeded("render() is not allowed before reset().")
+        shown = range(self.num_envs if self.render_mode in ("ansi", "rgb_array") else 1)
+        pictures = [self._renderer.render(self._world, self._batch.state(i)) for i in shown]
+        return None if pictures[0] is None else tuple(pictures)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._threads.close()
+        self._renderer.close()
+
+    def _check_ready(self) -> None:
+        if not self._started:
+            raise ResetNeeded("step() is not allowed before reset().")
+        if self.autoreset_mode is AutoresetMode.DISABLED and self._batch.ended.any():
+            raise ResetNeeded(
+                f"step() is not allowed after the end of world {self._batch.ended.argmax()}'s "
+                "episode. Call reset(options={'reset_mask': terminations | truncations}) first."
+            )
+
+    def _read_actions(self, given: Any) -> None:
+        """Kernels read only this checked copy, so no action can take them out of bounds."""
+        try:
+            actions = np.asarray(given)
+        except ValueError:
+            actions = np.asarray(given, object)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"actions cannot be {actions.dtype} of shape {actions.shape}. "
+                f"It must be whole numbers, of shape ({self.num_envs},)."
+            )
+        first, last = self._allowed[0], self._allowed[-1]
+        if not narrow(np.ascontiguousarray(actions, np.int64), first, last, self._actions):
+            index = ((actions < first) | (actions > last)).argmax()
+            raise refused(f"actions[{index}]", int(actions[index]), self.single_action_space)
+
+    def _read_reset_mask(self, given: Any) -> Array:
+        if given is None:
+            return np.ones(self.num_envs, np.bool_)
+        mask = np.array(given)
+        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+            raise InputError(
+                f"reset_mask cannot be {mask.dtype} of shape {mask.shape}. "
+                f"It must be Booleans, of shape ({self.num_envs},)."
+            )
+        if not self._started and not mask.all():
+            raise InputError("reset_mask must be all True in the first reset.")
+        return mask
+
+    def _seed(self, seed: int | Sequence[int | None] | None, which: Array) -> None:
+        """One seed gives every world its own stream, whatever the size of the batch."""
+        streams, is_one_seed = self._batch.streams, np.ndim(seed) == 0  # type: ignore[arg-type]
+        if is_one_seed and seed is not None:
+            super().reset(seed=read_value("seed", _SEED, seed))
+        if not self._started or (is_one_seed and seed is not None):
+            streams[which] = self.np_random.bit_generator.random_raw(self.num_envs)[which]
+        if is_one_seed:
+            return
+        seeds: list[Any] = list(seed)  # type: ignore[arg-type]
+        if len(seeds) != self.num_envs:
+            raise InputError(f"seed has {len(seeds)} seeds. It must be one, or {self.num_envs}.")
+        for index in np.flatnonzero(which):
+            if seeds[index] is not None:
+                generator = np.random.PCG64(read_value("seed", _SEED, seeds[index]))
+                streams[index] = generator.random_raw()
+
+    def _restart_ended(self, view: _View) -> dict[str, Any]:
+        """Moves the last view of each ended episode to `final_obs` and `final_info`."""
+        ended = self._batch.ended.copy()
+        if self._in_place:
+            final = view.observations.copy()
+        else:
+            # As in Gymnasium's own vectors, whose wrappers put transformed rows back in it.
+            final = np.full(self.num_envs, None, object)
+            final[ended] = np.fromiter(view.observations[ended], object)
+        final_info = self._with_masks({key: a * ended for key, a in view.info.items()}, ended)
+        self._batch.restart(ended, {})
+        self._observe(view)
+        return {
+            "final_obs": final,
+            "_final_obs": ended,
+            "final_info": final_info,
+            "_final_info": ended,
+        }
+
+    def _observe(self, view: _View | None) -> _View:
+        filled = view or self._new_outputs().view
+        self._threads.run(lambda part: self._batch.observe(part, *filled))
+        return filled
+
+    def _with_masks(self, filled: dict[str, Array], mask: Array) -> dict[str, Any]:
+        """Gymnasium pairs each key with `_key`, which says which worlds have it."""
+        info = self._batch.whole_info(filled)
+        return {**info, **{"_" + key: mask for key in info}}
+
+    def _new_outputs(self) -> _Outputs:
+        size, space = self.num_envs, self.observation_space
+        info = {key: np.empty(size, dtype) for key, dtype in self._batch.info_types.items()}
+        view = _View(np.empty(space.shape or (), space.dtype), info)
+        return _Outputs(view, np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_))
+
+
+_SEED = whole_number(0, 2**128)

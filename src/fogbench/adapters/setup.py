@@ -1,0 +1,60 @@
+"""From an environment's arguments to a world's options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fogbench.core.capabilities.spaces import SPACES, Spaces
+from fogbench.core.errors import unknown_name
+from fogbench.core.options import Kind, Options, read_options, read_value, whole_number
+from fogbench.core.registry import world_spec
+from fogbench.core.spec import WorldSpec
+from fogbench.core.world import AnyWorld
+
+NO_LIMIT = -1
+"""Gymnasium's own value of `max_episode_steps` for that."""
+_MOST_STEPS = 1_000_000
+_STEP_LIMIT = Kind(
+    f"a whole number from 1 to {_MOST_STEPS:,}, or {NO_LIMIT} for the most",
+    lambda value: _MOST_STEPS if value == NO_LIMIT else whole_number(1, _MOST_STEPS).read(value),
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Which world an environment has, and under which options. It pickles."""
+
+    world: str
+    options: Options
+    step_limit: int | None
+
+    @classmethod
+    def read(cls, world: str, max_episode_steps: object, options: Mapping[str, Any]) -> "Setup":
+        spec = world_spec(world)
+        spec.require()
+        own_limit, limit = spec.need(SPACES).SPACES.step_limit, None
+        if max_episode_steps is not None:
+            limit = read_value("max_episode_steps", _STEP_LIMIT, max_episode_steps)
+            if own_limit:
+                options = {own_limit: limit, **options}
+        checked = read_options(spec.options, options)
+        if own_limit and limit and limit < getattr(checked, own_limit):
+            checked = read_options(spec.options, {**options, own_limit: limit})
+        return cls(world, checked, limit)
+
+    @property
+    def spec(self) -> WorldSpec:
+        return world_spec(self.world)
+
+    @property
+    def spaces_type(self) -> type[Spaces]:
+        return self.spec.need(SPACES).SPACES
+
+    def new_world(self) -> AnyWorld:
+        return self.spec.rules[self.spec.rules_version](self.options)
+
+
+def check_reset_options(options: Mapping[str, Any], allowed: tuple[str, ...]) -> None:
+    for key in options:
+        if key not in allowed:
+            raise unknown_name("option of reset:", str(key), allowed)

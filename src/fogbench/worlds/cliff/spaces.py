@@ -1,0 +1,67 @@
+"""CliffCircular for Gymnasium, with the original package's spaces and `info`."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium.spaces import Discrete, MultiBinary, MultiDiscrete
+from numpy.typing import NDArray
+
+from fogbench.core.capabilities.spaces import Spaces
+from fogbench.core.seeds import Rng
+from fogbench.core.world import Role
+from fogbench.worlds.cliff.board import CELLS, SIDE, is_cliff
+from fogbench.worlds.cliff.chosen_start import chosen_start
+from fogbench.worlds.cliff.rules import Action, CliffWorld, State
+
+_ACTIONS = tuple(Action)
+
+
+def info_of(probability: Any, cell: Any, cost: Any) -> dict[str, Any]:
+    """The statement's keys `p`, `state` and `c`, and the package's `prob` and `cost`."""
+    return {"p": probability, "prob": probability, "state": cell, "c": cost, "cost": cost}
+
+
+def _cliff_grids(state: State | None) -> NDArray[np.bool_]:
+    layout = state.layout if state else frozenset()
+    return np.array([is_cliff(layout, cell) for cell in CELLS]).reshape(SIDE, SIDE)
+
+
+class CliffSpaces(Spaces):
+    world: CliffWorld
+
+    step_limit = "max_episode_steps"
+    reset_options = ("state", "extra_cliffs")
+    attributes: ClassVar = {"cliff_grids": _cliff_grids}
+
+    def __init__(self, world: CliffWorld, role: Role) -> None:
+        super().__init__(world, role)
+        rules = world.rules
+        first = Action.UP if rules.disable_no_op_act else Action.STAY
+        self.action_space = Discrete(len(Action) - first, start=int(first))
+        location = [len(CELLS)] * rules.obs_include_loc
+        past_actions = [len(Action)] * rules.obs_include_past_actions_num
+        window = [2] * rules.obs_side_len**2
+        if location or past_actions:
+            self.observation_space = MultiDiscrete(location + past_actions + window)
+        else:
+            self.observation_space = MultiBinary(len(window))
+        self._is_binary = not (location or past_actions)
+
+    def observation(self, state: State) -> NDArray[np.integer]:
+        seen = self.world.observe(state)
+        if self._is_binary:
+            return np.frombuffer(bytearray(seen), np.int8)  # A third of the time of np.array.
+        return np.array(seen, np.int64)
+
+    def action(self, state: State, chosen: int) -> Action:
+        return _ACTIONS[chosen]
+
+    def info(self, state: State) -> dict[str, Any]:
+        return info_of(1.0, state.cell, state.cost)
+
+    def start(self, rng: Rng, options: Mapping[str, Any]) -> State:
+        return chosen_start(self.world, rng, options)
+
+
+SPACES = CliffSpaces

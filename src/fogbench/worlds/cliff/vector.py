@@ -1,0 +1,159 @@
+"""Many CliffCircular worlds in arrays, and the tables that the kernel needs for given options."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from fogbench.core.capabilities.vector import Array, Batch
+from fogbench.core.seeds import Rng
+from fogbench.core.world import SOLO
+from fogbench.worlds.cliff import kernel
+from fogbench.worlds.cliff.board import CELLS, SIDE, TRACK_LENGTH, Layout, floor_in_window
+from fogbench.worlds.cliff.chosen_start import chosen_start
+from fogbench.worlds.cliff.options import CliffOptions
+from fogbench.worlds.cliff.rules import (
+    FALL_COST,
+    FALL_REWARD,
+    LAP_BOOST,
+    CliffWorld,
+    State,
+    cost_near,
+)
+from fogbench.worlds.cliff.spaces import CliffSpaces, info_of
+
+
+class CliffBatch(Batch):
+    info_types: ClassVar = {"state": np.int64, "cost": np.float64}
+
+    def __init__(self, options: CliffOptions, size: int) -> None:
+        super().__init__(options, size)
+        self._options = options
+        self._worlds = np.zeros(size, kernel.WORLD)
+        self._past_actions = np.zeros((size, options.obs_include_past_actions_num), np.uint8)
+        self._kept_layouts = np.zeros((0, 2), np.uint8)
+        self._certain = np.broadcast_to(1.0, size)
+        self._payoffs = (
+            FALL_REWARD[options.version],
+            LAP_BOOST * options.boost_finish_reward,
+            options.punish_from_visit * options.punish_meaningless_action,
+        )
+        self._plain_rows = _plain_rows(options)
+        self._places, self._centre = _places(options)
+        self._cost_of_danger = np.full(kernel.DANGERS, FALL_COST)
+        self._cost_of_danger[: kernel.FALLEN] = [
+            cost_near(cliffs, options) for cliffs in range(kernel.FALLEN)
+        ]
+
+    def restart(self, which: Array, options: Mapping[str, Any]) -> None:
+        if not (self._options.reset_extra_cliff_on_episode_begin or len(self._kept_layouts)):
+            self._keep_layouts()
+        indexes = np.flatnonzero(which).astype(np.uint64)
+        # Chosen first, so that a refused option leaves every world as it was.
+        chosen = {int(i): self._chosen_start(int(i), options) for i in indexes} if options else {}
+        self._restart(indexes, self.streams)
+        for index, state in chosen.items():
+            world = self._worlds[index]
+            first, second, *_ = *sorted(state.layout), kernel.NO_CLIFF, kernel.NO_CLIFF
+            world["cell"], world["first"], world["second"] = state.cell, first, second
+
+    def advance(
+        self, part: range, actions: Array, rewards: Array, terminations: Array, truncations: Array
+    ) -> None:
+        kernel.advance(
+            part.start,
+            part.stop,
+            self._worlds,
+            actions,
+            rewards,
+            terminations,
+            truncations,
+            self.ended,
+            self._past_actions,
+            self.streams,
+            self._options.extra_cliff_num,
+            self._kept_layouts,
+            *self._payoffs,
+            self._options.max_episode_steps,
+        )
+
+    def observe(self, part: range, observations: Array, info: Mapping[str, Array]) -> None:
+        kernel.observe(
+            part.start,
+            part.stop,
+            self._worlds,
+            self._past_actions,
+            np.frombuffer(observations, self._plain_rows.dtype),
+            info["state"],
+            info["cost"],
+            self._plain_rows,
+            self._places,
+            self._centre,
+            int(self._options.obs_include_loc),
+            self._cost_of_danger,
+        )
+
+    def whole_info(self, info: dict[str, Array]) -> dict[str, Array]:
+        return info_of(self._certain, info["state"], info["cost"])
+
+    def state(self, index: int) -> State:
+        """No rule tells a second visit from a later one, and the cost is not summed."""
+        once, twice, steps, cell, first, second, danger = self._worlds[index].item()
+        return State(
+            layout=_layout(first, second),
+            cell=cell,
+            visits=tuple((once >> n & 1) + (twice >> n & 1) for n in range(TRACK_LENGTH)),
+            past_actions=tuple(self._past_actions[index].tolist()),
+            cost=float(self._cost_of_danger[danger]),
+            steps=steps,
+        )
+
+    def _restart(self, indexes: Array, streams: Array) -> None:
+        kernel.restart(
+            indexes,
+            self._worlds,
+            self.ended,
+            self._past_actions,
+            streams,
+            self._options.extra_cliff_num,
+            self._kept_layouts,
+        )
+
+    def _keep_layouts(self) -> None:
+        # From other streams, so that the first seed gives the same starts when it is used again.
+        self._restart(np.arange(self.size, dtype=np.uint64), ~self.streams)
+        self._kept_layouts = np.stack([self._worlds["first"], self._worlds["second"]], axis=1)
+
+    def _chosen_start(self, index: int, options: Mapping[str, Any]) -> State:
+        kept = _layout(*self._kept_layouts[index].tolist()) if len(self._kept_layouts) else None
+        cells = options.get("state")
+        # `info["state"]` has a cell for each world. No floor cell is as low as a row's number.
+        if np.shape(cells) == (self.size,) and np.max(cells) >= SIDE:  # type: ignore[arg-type]
+            options = {**options, "state": cells[index]}  # type: ignore[index]
+        return chosen_start(CliffWorld(self._options, kept), Rng(int(self.streams[index])), options)
+
+
+def _layout(first: int, second: int) -> Layout:
+    return frozenset((first, second)) - {kernel.NO_CLIFF}
+
+
+def _plain_rows(options: CliffOptions) -> Array:
+    """The observation from each cell with no extra cliffs, as one record."""
+    world = CliffWorld(options)
+    spaces = CliffSpaces(world, SOLO)
+    rows = np.array([spaces.observation(world.start_at(frozenset(), cell)) for cell in CELLS])
+    return np.frombuffer(rows, [("entries", rows.dtype, rows.shape[1:])])
+
+
+def _places(options: CliffOptions) -> tuple[Array, int]:
+    """Where in the observation each floor cell shows from each cell, and where the centre is."""
+    window_start = options.obs_include_loc + options.obs_include_past_actions_num
+    centre = window_start + options.obs_side_len**2 // 2
+    places = np.full((len(CELLS), len(CELLS)), centre, np.uint16)
+    for cell in CELLS:
+        for seen, place in floor_in_window(cell, options.obs_side_len).items():
+            places[cell, seen] = window_start + place
+    return places, centre
+
+
+BATCH = CliffBatch

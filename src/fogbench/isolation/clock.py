@@ -1,0 +1,60 @@
+"""The referee's clock for an agent in other processes.
+
+An agent is charged the time that passes, less the time that its threads wait for a core. So
+sleeping counts, and a busy machine does not. It is never charged less than the CPU time of all its
+threads and children, so it gains nothing by crowding the cores itself.
+"""
+
+import time
+from collections.abc import Callable
+
+from fogbench.isolation.meter import Reading, ThreadTimes, wants_a_core
+
+TICK_SECONDS = 0.02
+"""How long an agent runs between readings, and so the clock's precision."""
+_LONGEST_WAIT_SECONDS = 60
+"""Beyond 30 times the limit and this, not even a busy machine is an excuse."""
+
+
+class AgentClock:
+    def __init__(self, measure: Callable[[], Reading]) -> None:
+        self._measure = measure
+        self.reading = Reading()
+        self.charged = 0.0
+        """What the current move has cost for certain, in seconds."""
+        self._unread = 0.0
+        self._started = self._looked = self._cpu = self._waited = 0.0
+
+    def start(self) -> None:
+        self._started = self._looked = time.perf_counter()
+        self.charged = self._cpu = self._waited = 0.0
+
+    def look(self, answered: bool) -> bool:
+        """Brings `charged` up to date, and says whether that took a new reading."""
+        now = time.perf_counter()
+        gap, self._looked = now - self._looked, now
+        passed = now - self._started
+        self._unread += gap
+        if self._unread < TICK_SECONDS:
+            self.charged += gap
+            return False
+        self._unread = 0.0
+        before, self.reading = self.reading, self._measure()
+        self._cpu += max(0.0, self.reading.cpu - before.cpu)
+        still_waiting = False
+        for thread, times in self.reading.threads.items():
+            earlier = before.threads.get(thread, ThreadTimes())
+            self._waited += max(0.0, times.waiting - earlier.waiting)
+            still_waiting = still_waiting or (times == earlier and wants_a_core(thread))
+        # An unfinished wait is not booked yet, and the referee may have been late to an answer.
+        certain = passed - gap + (min(gap, TICK_SECONDS) if answered else 0)
+        unexcused = self.charged if still_waiting else certain - self._waited
+        self.charged = min(passed, max(self._cpu, unexcused))
+        return True
+
+    def exceeds(self, limit: float) -> bool:
+        """0 means no limit."""
+        return 0 < limit < self.charged
+
+    def gave_up(self, limit: float) -> bool:
+        return limit > 0 and self._looked - self._started > 30 * limit + _LONGEST_WAIT_SECONDS

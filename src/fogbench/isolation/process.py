@@ -1,0 +1,37 @@
+"""An agent's process, as the referee holds it."""
+
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from fogbench.isolation.meter import Reading
+
+
+class Ending(NamedTuple):
+    status: int | None
+    """The exit status, or the negative of a signal's number. None if it is not known."""
+    excess: str | None
+    """The limit for which the process was ended, in words."""
+    output: str
+
+
+class AgentProcess(Protocol):
+    home: Path
+    """The agent's private folder, as the agent names it."""
+    home_from_outside: Path
+
+    def send(self, request: bytes) -> None:
+        """Lets the agent run, and never blocks."""
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Whatever arrives in this time: None if nothing does, and empty once it has ended."""
+
+    def pause(self) -> None:
+        """Keeps the agent from running until the next request, where the system can."""
+
+    def measure(self) -> Reading: ...
+
+    def ask_where(self) -> None:
+        """Makes it send its stack, as `faulthandler` writes it, and end."""
+
+    def stop(self) -> Ending:
+        """Ends it, with all that it started, and removes its folder."""

@@ -9,7 +9,7 @@ from fogbench.worlds.stones.rules import View
 from fogbench.worlds.stones.terms import (
     MalformedTerm,
     cell_term,
-    cells_term,
+    goals_term,
     intentions_term,
     parse_goals,
     parse_intentions,
@@ -27,22 +27,14 @@ class Deliberation(NamedTuple):
     updated: Intentions | str
 
 
-def goals_text(goals: Sequence[Goal] | str) -> str:
-    return goals if isinstance(goals, str) else cells_term("goal", goals)
-
-
-def intentions_text(intentions: Intentions | str) -> str:
-    return intentions if isinstance(intentions, str) else intentions_term(intentions)
-
-
 def explain_cycle(beliefs: Beliefs, cycle: Deliberation) -> Json:
     """The beliefs and intentions are those with which the cycle ends."""
-    trace = {"Initial Goals": intentions_text(cycle.before)} if cycle.view.cycle == 0 else {}
+    trace = {"Initial Goals": intentions_term(cycle.before)} if cycle.view.cycle == 0 else {}
     trace |= {
-        "Goals": goals_text(cycle.goals),
-        "Intentions": intentions_text(cycle.incorporated),
-        "New Intentions": intentions_text(cycle.planned),
-        "Updated Intentions": intentions_text(cycle.updated),
+        "Goals": goals_term(cycle.goals),
+        "Intentions": intentions_term(cycle.incorporated),
+        "New Intentions": intentions_term(cycle.planned),
+        "Updated Intentions": intentions_term(cycle.updated),
     }
     try:
         goals = parse_goals(trace["Goals"])

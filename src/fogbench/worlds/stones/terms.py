@@ -25,7 +25,14 @@ def cells_term(name: str, cells: Iterable[Cell]) -> str:
     return list_term(cell_term(name, cell) for cell in cells)
 
 
-def intentions_term(intentions: Intentions) -> str:
+def goals_term(goals: Iterable[Goal] | str) -> str:
+    """Here and below, text is a Prolog agent's own term, and stays as it is."""
+    return goals if isinstance(goals, str) else cells_term("goal", goals)
+
+
+def intentions_term(intentions: Intentions | str) -> str:
+    if isinstance(intentions, str):
+        return intentions
     drop, pick = (list_term(map(_intention_term, part)) for part in intentions)
     return f"intents({drop},{pick})"
 

@@ -18,6 +18,13 @@ from fogbench.worlds.stones.intentions import (
 from fogbench.worlds.stones.land import Cell, neighbours
 from fogbench.worlds.stones.rules import Rules, View
 
+PROCEDURES = (
+    "initial_intentions",
+    "trigger",
+    "incorporate_goals",
+    "get_action",
+    "update_intentions",
+)
 COMMITMENTS = ("statement", "bold", "cautious")
 
 
@@ -106,9 +113,10 @@ class BdiAgent:
             raise unknown_name("commitment", str(commitment), COMMITMENTS)
         self.commitment = commitment
         self.beliefs = Beliefs(rules.land)
-        self.intentions = self.initial_intentions(self.beliefs)
 
     def act(self, view: View) -> Action:
+        if view.cycle == 0:
+            self.intentions = self.initial_intentions(self.beliefs)
         beliefs, before = self.beliefs, self.intentions
         beliefs.perceive(view)
         goals = self.trigger(view.stones)

@@ -1,4 +1,4 @@
-"""A Stepping Stones agent to build on. It runs as it is, but follows the statement only in part.
+"""A Stepping Stones agent to build on. Fogbench's BDI interpreter calls these five procedures.
 
 fogbench play stones agent.py --trace      each cycle's goals and intentions
 fogbench check stones agent.py             where each procedure departs from the statement
@@ -6,20 +6,12 @@ fogbench eval stones agent.py bdi          compare it with the statement's agent
 
 A cell is a pair (x, y). `beliefs` has `land` (with `cells` and `monster`), `at`, `holding`,
 `stones`, `dropped` and `applicable(action)`. An `Intention` is a `goal`, which is a cell, and a
-`plan`, which is a tuple of actions. Delete a procedure from `Agent` to use the built-in one.
+`plan`, which is a tuple of actions. The built-in procedure stands in for any that you delete.
 """
 
 from collections.abc import Sequence
 
-from fogbench.worlds.stones import (
-    Action,
-    BdiAgent,
-    Beliefs,
-    Cell,
-    Intention,
-    Intentions,
-    Observation,
-)
+from fogbench.worlds.stones import Action, Beliefs, Cell, Intention, Intentions, Observation
 
 
 def initial_intentions(beliefs: Beliefs) -> Intentions:
@@ -47,13 +39,3 @@ def get_action(beliefs: Beliefs, intentions: Intentions) -> tuple[Intentions, Ac
 def update_intentions(observation: Observation, intentions: Intentions) -> Intentions:
     # To do: when `observation.kind` is "picked" or "dropped", remove the goal at its `cell`.
     return intentions
-
-
-class Agent(BdiAgent):
-    """The interpreter, which calls these procedures in each cycle."""
-
-    initial_intentions = staticmethod(initial_intentions)
-    trigger = staticmethod(trigger)
-    incorporate_goals = staticmethod(incorporate_goals)
-    get_action = staticmethod(get_action)
-    update_intentions = staticmethod(update_intentions)

@@ -1,0 +1,57 @@
+"""Stepping Stones for Gymnasium: planes of the map in, and one of 13 relative actions out."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Discrete, MultiBinary
+from numpy.typing import NDArray
+
+from fogbench.core.capabilities.spaces import Spaces
+from fogbench.core.world import Role
+from fogbench.worlds.stones.actions import RelativeAction
+from fogbench.worlds.stones.land import Cell, bounds
+from fogbench.worlds.stones.rules import State, StonesWorld, objection
+
+LAND, MONSTER, DROPPED, STONES, AGENT, HOLDING = PLANES = range(6)
+
+
+class StonesSpaces(Spaces):
+    """A plane is indexed [y, x], and covers the land and the monster with a margin of one cell."""
+
+    step_limit = "max_cycles"
+
+    def __init__(self, world: StonesWorld, role: Role) -> None:
+        super().__init__(world, role)
+        self._land = land = world.rules.land
+        self._columns, self._rows = (
+            range(side.start - 1, side.stop + 1) for side in bounds([*land.cells, land.monster])
+        )
+        self._map = np.zeros((len(PLANES), len(self._rows), len(self._columns)), np.int8)
+        self._mark(self._map[LAND], *land.cells)
+        self._mark(self._map[MONSTER], land.monster)
+        self.observation_space = MultiBinary(self._map.shape)
+        self.action_space = Discrete(len(RelativeAction))
+
+    def observation(self, state: State) -> NDArray[np.int8]:
+        view, planes = self.world.observe(state), self._map.copy()
+        self._mark(planes[DROPPED], *view.dropped)
+        self._mark(planes[STONES], *view.stones)
+        self._mark(planes[AGENT], view.at)
+        planes[HOLDING] = view.holding
+        return planes
+
+    def action(self, state: State, chosen: int) -> RelativeAction:
+        return RelativeAction(chosen)
+
+    def info(self, state: State) -> dict[str, Any]:
+        actions = (action.taken_at(state.at) for action in RelativeAction)
+        mask = [objection(self._land, state, action) is None for action in actions]
+        return {"action_mask": np.array(mask, np.int8)}
+
+    def _mark(self, plane: NDArray[np.int8], *cells: Cell) -> None:
+        for x, y in cells:
+            if x in self._columns and y in self._rows:
+                plane[y - self._rows.start, x - self._columns.start] = 1
+
+
+SPACES = StonesSpaces

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from fogbench.adapters.ids import register_environments as _register_environments
 from fogbench.core.errors import FogbenchError, InputError, WorkError
 from fogbench.version import VERSION as __version__  # noqa: N811
 
@@ -42,3 +43,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
+
+
+_register_environments()

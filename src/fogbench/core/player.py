@@ -10,7 +10,7 @@ from typing import Any
 
 from fogbench.core.agent import Briefing
 from fogbench.core.entrants import Entrant
-from fogbench.core.errors import FogbenchError
+from fogbench.core.errors import InputError, WorkError
 from fogbench.core.faults import AgentFailure, FaultKind, failure_from
 from fogbench.core.loading import agent_code
 from fogbench.core.move_clock import MoveClock
@@ -78,7 +78,7 @@ class LocalPlayer(Player):
         self._read_action = spec.actions.read
         # A clock that is never entered times nothing.
         self._clock = clock or MoveClock()
-        self._trusted = entrant.builtin is not None
+        self._entrant = entrant
         self._agent: Any = None
         self._move_seconds = 0.0
 
@@ -139,9 +139,13 @@ class LocalPlayer(Player):
 
     def _blamed(self, error: BaseException, loading: bool = False) -> BaseException:
         """The agent's failure that an error stands for, or the error itself if it is not one."""
-        # A built-in's bad option or dead server is not its play, so it stops the run.
-        stops_run = isinstance(error, FogbenchError) and (self._trusted or not loading)
-        if stops_run or isinstance(error, KeyboardInterrupt):
+        # Neither a dead server nor a mistyped option is the agent's play, so they stop the run.
+        # An isolated agent gets no such way out: the other teams must play on.
+        if isinstance(error, InputError):
+            stops_run = bool(self._entrant.builtin or (loading and self._entrant.options))
+        else:
+            stops_run = isinstance(error, WorkError | KeyboardInterrupt)
+        if stops_run and not self._entrant.isolated:
             return error
         return failure_from(error, loading=loading)
 

@@ -17,6 +17,13 @@ class Evidence(NamedTuple):
     wumpus_alive: bool = True
     gold: Room | None = None
 
+    def pit_free_rooms(self) -> frozenset[Room]:
+        calm = self.visited - self.breezy
+        return self.visited.union(*(self.rules.board.neighbours[room] for room in calm))
+
+    def safe_rooms(self) -> frozenset[Room]:
+        return self.pit_free_rooms() - (self.wumpus_rooms if self.wumpus_alive else frozenset())
+
     def after_entering(self, room: Room, percept: Percept) -> "Evidence":
         wumpus_rooms = self.wumpus_rooms
         if self.wumpus_alive:

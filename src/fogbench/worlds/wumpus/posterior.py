@@ -92,8 +92,7 @@ def _wumpus_rooms_by_gold_room(evidence: Evidence) -> dict[Room, int]:
 
 def _chain(evidence: Evidence, pit_probability: float) -> list[_Link]:
     board = evidence.rules.board
-    calm = evidence.visited - evidence.breezy
-    pit_free = evidence.visited.union(*(board.neighbours[room] for room in calm))
+    pit_free = evidence.pit_free_rooms()
     breezes_by_room = {
         room: frozenset() if room in pit_free else evidence.breezy & {*board.neighbours[room]}
         for room in board.rooms

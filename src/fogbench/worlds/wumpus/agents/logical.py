@@ -22,9 +22,9 @@ def grab_the_gold(knowledge: Knowledge) -> Plan:
 
 
 def enter_the_nearest_safe_room(knowledge: Knowledge) -> Plan:
-    death = posterior(knowledge).death
+    safe = knowledge.evidence.safe_rooms()
     for route in _routes_to_new_rooms(knowledge):
-        if death[route.room_ahead] == 0:
+        if route.room_ahead in safe:
             return (*route.actions, Action.FORWARD)
     return ()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fogbench.cli import flags
+from fogbench.cli import flags, intake_flags
 from fogbench.cli.hash_seed import pin_hash_seed
 from fogbench.core.errors import InputError
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
@@ -35,15 +35,11 @@ def command(
     freeze: Annotated[
         bool, Option("--freeze", help="Once it is finished, refuse any change to this run.")
     ] = False,
-    strict: Annotated[
-        bool, Option("--strict", help="A team that departs from the statement's naming forfeits.")
-    ] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="List the teams that were found, and play nothing.")
-    ] = False,
+    strict: intake_flags.Strict = False,
+    dry_run: intake_flags.DryRun = False,
     jobs: flags.Jobs = None,
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+        str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
     ] = None,
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,

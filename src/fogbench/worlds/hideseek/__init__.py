@@ -33,7 +33,11 @@ SPEC = WorldSpec(
             f"{__name__}.agents.minimax:MinimaxAgent",
             "Alpha-beta search over the cells where the enemy may be, to a budget of nodes.",
         ),
+        "champion": BuiltinAgent(
+            f"{__name__}.agents.champion.agent:Champion",
+            "Trained mixes of search routes and hiding places, and the exact capture table.",
+        ),
     },
-    line_up=("random", "greedy", "minimax"),
+    line_up=("random", "greedy", "minimax", "champion"),
     episodes=30,
 )

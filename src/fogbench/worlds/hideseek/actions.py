@@ -1,13 +1,14 @@
 """An action, and the forms in which an agent may give one."""
 
-import numbers
 import reprlib
 from typing import NamedTuple
+
+import numpy as np
 
 from fogbench.core.actions import ActionCodec
 from fogbench.core.faults import InvalidAction
 from fogbench.core.options import Json
-from fogbench.worlds.hideseek.maze import DIRECTIONS, Move
+from fogbench.worlds.hideseek.maze import DIRECTIONS, MAX_CELLS, Move
 
 
 class Action(NamedTuple):
@@ -32,12 +33,19 @@ def read_action(answer: object) -> Action:
     move, cells = answer if paired else (answer, 1)  # type: ignore[misc]
     if isinstance(move, str):
         move = _MOVES.get(move.strip().lower())
-    if not isinstance(move, Move) or not isinstance(cells, int | numbers.Integral):
-        raise InvalidAction(
-            f"{reprlib.repr(answer)} is not an action. Choose from: {', '.join(_MOVES)}. "
-            'Pacman may add a number of cells, as in ("up", 2).'
-        )
-    return Action(move, int(cells))
+    if isinstance(move, Move) and isinstance(cells, int | np.integer) and abs(cells) <= MAX_CELLS:
+        return Action(move, int(cells))
+    raise InvalidAction(
+        f"{shown(answer)} is not an action. Choose from: {', '.join(_MOVES)}. "
+        'Pacman may add a number of cells, up to its speed, as in ("up", 2).'
+    )
+
+
+def shown(answer: object) -> str:
+    try:
+        return reprlib.repr(answer)
+    except ValueError:  # Python refuses to write out an integer of over 4,300 digits.
+        return "An answer with a huge number"
 
 
 def write_action(action: Action) -> Json:

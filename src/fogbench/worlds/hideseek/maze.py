@@ -16,6 +16,8 @@ Grid: TypeAlias = NDArray[np.int8]
 
 UNSEEN, FLOOR, WALL = -1, 0, 1
 MAX_SIDE = 101
+MAX_CELLS = 1_000
+"""The largest speed, sight or capture distance. It is past the side of any maze."""
 
 
 class Move(Enum):

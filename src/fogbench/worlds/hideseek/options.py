@@ -15,12 +15,9 @@ from fogbench.core.options import (
     option,
     whole_number,
 )
-from fogbench.worlds.hideseek.maze import Cell, Maze
+from fogbench.worlds.hideseek.maze import MAX_CELLS, Cell, Maze
 from fogbench.worlds.hideseek.maze_files import COURSE, MAZE
 from fogbench.worlds.hideseek.starts import Starts, find_starts
-
-MAX_CELLS = 1_000
-"""The largest speed, sight or capture distance. It is past the side of any maze."""
 
 
 def _read_cell(value: Any) -> Cell:

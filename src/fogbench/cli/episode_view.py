@@ -2,13 +2,16 @@
 
 import time
 from dataclasses import dataclass
+from typing import IO
 
 from rich.console import Console
 
 from fogbench.cli.evaluation_tables import show_fault
+from fogbench.core.capabilities.trace import TRACE
 from fogbench.core.episode import Frame
 from fogbench.core.text import printable
 from fogbench.core.world import AnyWorld, Role
+from fogbench.report.narration import step_in_words
 from fogbench.runs.playthrough import Playthrough
 
 
@@ -22,7 +25,7 @@ class EpisodeView:
     def __call__(self, world: AnyWorld, frame: Frame) -> None:
         if frame.outcome is not None and not frame.actions:
             return
-        self.screen.print(printable(_heading(world, frame)), style="bold", soft_wrap=True)
+        self.screen.print(printable(step_in_words(world, frame)), style="bold", soft_wrap=True)
         self.screen.print(printable(world.picture(frame.state, self.view)) + "\n", soft_wrap=True)
         time.sleep(self.delay)
 
@@ -42,12 +45,9 @@ def show_result(screen: Console, playthrough: Playthrough) -> None:
             screen.print(printable(usage.output.rstrip()), soft_wrap=True)
 
 
-def _heading(world: AnyWorld, frame: Frame) -> str:
-    if not frame.actions:
-        return "Start"
-    step = f"Step {world.steps(frame.state)}"
-    moves = {role: world.describe_action(action) for role, action in frame.actions.items()}
-    if len(moves) > 1:
-        return f"{step}: " + ", ".join(f"{role} {move}" for role, move in moves.items())
-    ((role, move),) = moves.items()
-    return f"{step}: {move} ({frame.rewards[role]:+g})"
+def show_trace(file: IO[str], errors: Console, playthrough: Playthrough) -> None:
+    tracer = playthrough.settings.spec.need(TRACE)
+    with playthrough.settings.open_world() as world:
+        file.writelines(f"{line}\n" for line in tracer.trace_lines(world, playthrough.frames))
+    if playthrough.episode.faults:
+        show_result(errors, playthrough)

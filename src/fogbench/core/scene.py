@@ -83,7 +83,7 @@ class Icon:
     """Figures that fit the cell about (0, 0). Make each once. Named ones are listed in the key."""
 
     name: str
-    figures: tuple[Figure, ...]
+    figures: tuple["Figure | Piece", ...]
 
 
 class Piece(NamedTuple):

@@ -1,16 +1,20 @@
 """`fogbench play`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from fogbench.cli import flags
 from fogbench.cli.hash_seed import pin_hash_seed
-from fogbench.core.errors import InputError
+from fogbench.core.errors import InputError, unknown_name
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
+if TYPE_CHECKING:
+    from fogbench.core.spec import WorldSpec
+
 _DELAY_ON_A_TERMINAL = 0.15
+_DELAY_IN_A_GIF = 0.4
 
 
 def command(
@@ -18,7 +22,8 @@ def command(
         list[str] | None,
         Argument(
             metavar="WORLD [AGENT]...",
-            help="The world, then an agent for each role. With --run, the stored agents to play.",
+            help="The world, then an agent for each role; `human` is you. "
+            "With --run, the stored agents to play.",
         ),
     ] = None,
     run: Annotated[
@@ -30,6 +35,12 @@ def command(
     ] = False,
     delay: Annotated[
         float | None, Option(min=0, max=60, metavar="SECONDS", help="The pause after each step.")
+    ] = None,
+    view: Annotated[
+        str | None, Option(metavar="ROLE", help="Show only what this role sees, not the truth.")
+    ] = None,
+    gif: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save the episode as an animated GIF.")
     ] = None,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
@@ -50,25 +61,26 @@ def command(
     pin_hash_seed(names, always=run is not None)
     import sys
 
-    from fogbench.cli.episode_view import EpisodeView, show_result
+    from fogbench.cli.episode_view import EpisodeView, show_result, show_trace
+    from fogbench.cli.human import HUMAN, Humans
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.stored_episodes import play_stored
-    from fogbench.core.capabilities.trace import TRACE
     from fogbench.core.options import split_assignments
-    from fogbench.core.registry import world_spec
-    from fogbench.runs.playthrough import play
+    from fogbench.report.gif import write_gif
+    from fogbench.runs.playthrough import Watcher, play
 
+    spec = _checked_world(names, run, trace, view, gif)
     stdout = reserve_stdout()
-    if delay is None:
-        delay = _DELAY_ON_A_TERMINAL if stdout.isatty() else 0
-    watch = None if as_json or trace else EpisodeView(console(stdout), delay)
+    screen = console(sys.stderr if as_json or trace else stdout)
+    pause = _DELAY_ON_A_TERMINAL * stdout.isatty() if delay is None else delay
+    watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
     if run is not None:
         playthrough = play_stored(run, names, episode, isolate, watch)
     else:
-        if trace:
-            world_spec(names[0]).need(TRACE)
+        humans = Humans(spec, screen)
         playthrough = play(
-            *names,
+            spec.name,
+            *(humans.join() if name == HUMAN else name for name in names[1:]),
             options=split_assignments(assignments or []),
             seed=seed,
             episode=episode,
@@ -76,15 +88,36 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
-            watch=watch,
+            watch=humans if HUMAN in names else watch,
         )
     if as_json:
         print_json(playthrough.to_json(), stdout)
     elif trace:
-        tracer = playthrough.settings.spec.need(TRACE)
-        with playthrough.settings.open_world() as world:
-            stdout.writelines(f"{line}\n" for line in tracer.trace_lines(world, playthrough.frames))
-        if playthrough.episode.faults:
-            show_result(console(sys.stderr), playthrough)
+        show_trace(stdout, screen, playthrough)
     else:
-        show_result(console(stdout), playthrough)
+        show_result(screen, playthrough)
+    if gif is not None:
+        write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
+
+
+def _checked_world(
+    names: list[str], run: Path | None, trace: bool, view: str | None, gif: Path | None
+) -> "WorldSpec":
+    """The world to be played, once it is known to have what the flags need."""
+    from fogbench.core.capabilities.trace import TRACE
+    from fogbench.core.registry import world_spec
+    from fogbench.report.gif import check_gif
+    from fogbench.runs.run import open_run
+
+    if run is None:
+        spec = world_spec(names[0])
+    else:
+        with open_run(run) as stored:
+            spec = stored.settings.spec
+    if trace:
+        spec.need(TRACE)
+    if view is not None and view not in spec.roles:
+        raise unknown_name(f"role in {spec.name}:", view, spec.roles)
+    if gif is not None:
+        check_gif(spec, gif)
+    return spec

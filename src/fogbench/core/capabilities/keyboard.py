@@ -1,0 +1,34 @@
+"""`keyboard.py`: the keys with which a person plays. Without it they type each action."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from fogbench.core.spec import Capability
+from fogbench.core.world import Role
+
+UP, LEFT, DOWN, RIGHT = "wasd"
+"""The arrow keys stand for these."""
+
+
+class Controls:
+    """One person's keys and screen, for one episode. Neither may give away what is hidden."""
+
+    def __init__(self, world: Any, role: Role) -> None:
+        self.world = world
+        self.role = role
+
+    def keys(self, state: Any) -> Mapping[str, Any]:
+        """The action for each key. A key is one character, and `q` is taken: it resigns."""
+        return {}
+
+    def screen(self, state: Any) -> str:
+        """Called once for each state, in order, so it may show what the person has seen before."""
+        picture: str = self.world.picture(state, self.role)
+        return picture
+
+
+class Keyboard(Protocol):
+    def controls(self, world: Any, role: Role) -> Controls: ...
+
+
+KEYBOARD: Capability[Keyboard] = Capability("keyboard", "keyboard")

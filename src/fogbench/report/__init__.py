@@ -1,0 +1,1 @@
+"""Static pages about runs, and the replay viewer. They open from disk, with no server."""

@@ -1,0 +1,44 @@
+"""An episode told step by step, from whatever its world offers."""
+
+from collections.abc import Iterable, Sequence
+
+from fogbench.core.capabilities.commentary import COMMENTARY, Moment, View
+from fogbench.core.capabilities.drawing import DRAWING
+from fogbench.core.episode import Frame
+from fogbench.core.spec import WorldSpec
+from fogbench.core.world import AnyWorld
+
+
+class Narrator:
+    def __init__(self, spec: WorldSpec, world: AnyWorld) -> None:
+        self._world = world
+        self._roles = spec.roles
+        self._commentary = spec.find(COMMENTARY)
+        self._drawing = spec.find(DRAWING)
+
+    def moments(self, frames: Sequence[Frame]) -> Iterable[Moment]:
+        if self._commentary:
+            return self._commentary.moments(self._world, frames)
+        return map(self._plain_moment, frames)
+
+    def _plain_moment(self, frame: Frame) -> Moment:
+        world, state = self._world, frame.state
+        truth = self._drawing.draw(world, state) if self._drawing else world.picture(state)
+        seen = {role: View(world.picture(state, role)) for role in self._roles}
+        return Moment({None: View(truth), **seen})
+
+
+def moves_in_words(world: AnyWorld, frame: Frame) -> str:
+    """What led to the frame."""
+    if len(frame.actions) > 1:
+        describe = world.describe_action
+        return ", ".join([f"{role} {describe(move)}" for role, move in frame.actions.items()])
+    for role, move in frame.actions.items():
+        return f"{world.describe_action(move)} ({frame.rewards[role]:+g})"
+    return "start" if frame.outcome is None else "fault"
+
+
+def step_in_words(world: AnyWorld, frame: Frame) -> str:
+    if not frame.actions and frame.outcome is None:
+        return "Start"
+    return f"Step {world.steps(frame.state)}: {moves_in_words(world, frame)}"

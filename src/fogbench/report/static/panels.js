@@ -1,0 +1,85 @@
+// What stands beside the picture. The panels' fields are those of core/capabilities/commentary.py.
+
+class Panels {
+  constructor(replay) {
+    this.replay = replay;
+    this.node = html("div", { class: "panels" });
+    // What the reader has opened or folded stays so from step to step.
+    this.sections = new Map();
+  }
+
+  show(step, views) {
+    const shown = new Map();
+    for (const view of views) {
+      for (const [kind, title, ...fields] of this.replay.at(step, view).panels) {
+        if (shown.has(title)) continue;
+        const history = () => this.replay.history(view, title);
+        const folded = kind === "Passage" && fields[1];
+        const content = PANEL_CONTENTS[kind](fields, step, history);
+        shown.set(title, this.section(title, content, folded));
+      }
+    }
+    for (const [role, value] of Object.entries(this.replay.explanations[step] ?? {})) {
+      const title = `${capitalised(role)}’s own account of this step`;
+      if (views.includes(TRUTH) || views.includes(role)) {
+        shown.set(title, this.section(title, explanationNode(value), false));
+      }
+    }
+    setChildren(this.node, [...shown.values()]);
+    for (const log of this.node.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
+  }
+
+  section(title, content, folded) {
+    if (!this.sections.has(title)) {
+      const attributes = { class: "card", open: !folded, "data-panel": title };
+      this.sections.set(title, html("details", attributes, html("summary", {}, title), html("p")));
+    }
+    const section = this.sections.get(title);
+    section.lastChild.replaceWith(content);
+    return section;
+  }
+}
+
+const PANEL_CONTENTS = {
+  Table([rows, head, marked]) {
+    if (!rows.length) return html("p", { class: "muted" }, "None");
+    const row = (tag, cells, attributes = {}) =>
+      html("tr", attributes, cells.map((cell) => html(tag, {}, cell)));
+    const body = rows.map((cells, at) => row("td", cells, { "aria-current": at === marked }));
+    const table = html("table", {}, head.length > 0 && row("th", head), body);
+    return html("div", { class: "scrolls" }, table);
+  },
+
+  Passage: ([text]) => html("pre", { class: "passage", tabindex: 0 }, text),
+
+  LogEntry(_, step, history) {
+    const entries = history().slice(0, step + 1).filter(Boolean);
+    const items = entries.map(([, , heading, text]) =>
+      html("li", {}, heading && html("b", {}, heading), text),
+    );
+    return html("ol", { class: "log", tabindex: 0 }, items);
+  },
+
+  Gauge([value], step, history) {
+    const values = history().map((panel) => panel?.[2] ?? 0);
+    const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+    const points = values.map(
+      (each, at) => `${at / (values.length - 1 || 1)},${1 - (each - low) / (high - low || 1)}`,
+    );
+    const chart = svg(
+      "svg",
+      { viewBox: "0 -0.05 1 1.1", preserveAspectRatio: "none", "aria-hidden": true },
+      svg("polyline", { class: "to-come", points: points.join(" ") }),
+      svg("polyline", { class: "so-far", points: points.slice(0, step + 1).join(" ") }),
+    );
+    const written = value.toLocaleString("en", { maximumFractionDigits: 3 });
+    return html("div", { class: "gauge" }, html("b", {}, written), chart);
+  },
+};
+
+function explanationNode(value) {
+  const written = (item) => (typeof item === "string" ? item : JSON.stringify(item));
+  if (value?.constructor !== Object) return PANEL_CONTENTS.Passage([written(value)]);
+  const rows = Object.entries(value).map(([name, item]) => [name, written(item)]);
+  return PANEL_CONTENTS.Table([rows, []]);
+}

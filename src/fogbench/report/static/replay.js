@@ -1,0 +1,77 @@
+// Reading what replay_data.py wrote.
+
+const TRUTH = "truth";
+const PANELS = new Set(["Table", "Passage", "LogEntry", "Gauge"]);
+
+class Replay {
+  /** A page from disk cannot fetch a file, but it can run one, which calls `Replay.arrived`. */
+  static load(id) {
+    return new Promise((resolve, reject) => {
+      const missing = () => reject(new Error("This report holds no such episode."));
+      if (!/^\d[\d-]*$/.test(id)) return missing();
+      const script = html("script", { src: `replays/${id}.js`, onerror: missing });
+      script.deliver = (packed) => resolve(Replay.unpack(packed));
+      document.head.append(script);
+    });
+  }
+
+  static arrived(packed) {
+    document.currentScript.deliver(packed);
+  }
+
+  static async unpack(packed) {
+    const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+    const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+    const [body, icons] = await new Response(stream).json();
+    if (body.error) throw new Error(body.error);
+    return Object.assign(new Replay(), body, { icons });
+  }
+
+  get last() {
+    return this.steps.length - 1;
+  }
+
+  get views() {
+    return [TRUTH, ...Object.keys(this.agents)];
+  }
+
+  moves(step) {
+    return this.parts[this.steps[step][0]][1];
+  }
+
+  /** One view of one step. The canvas is a scene's bounds, or else a picture in text. */
+  at(step, view) {
+    const places = this.steps[step][1 + this.views.indexOf(view)];
+    const [canvas, ...parts] = places.map((place) => this.parts[place]);
+    return {
+      canvas,
+      shapes: parts.filter(([kind]) => !PANELS.has(kind)),
+      panels: parts.filter(([kind]) => PANELS.has(kind)),
+    };
+  }
+
+  /** Each step's panel of this title, where it has one. */
+  history(view, title) {
+    this.histories ??= {};
+    return (this.histories[`${view} ${title}`] ??= this.steps.map((_, step) =>
+      this.at(step, view).panels.find((panel) => panel[1] === title),
+    ));
+  }
+
+  /** The icons with a name that these views ever show. */
+  namedIcons(views) {
+    const named = new Map();
+    const seen = new Set();
+    const gather = ([kind, icon]) => {
+      if ((kind !== "Piece" && kind !== "Tiles") || seen.has(icon)) return;
+      seen.add(icon);
+      const [name, figures] = this.icons[icon];
+      if (name && !named.has(name)) named.set(name, icon);
+      figures.forEach(gather);
+    };
+    for (const view of views) {
+      for (const step of this.steps.keys()) this.at(step, view).shapes.forEach(gather);
+    }
+    return named;
+  }
+}

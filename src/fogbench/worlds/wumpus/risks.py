@@ -1,0 +1,54 @@
+"""Judging a move by what the agent could know, as a chess engine marks a blunder."""
+
+from fogbench.core.capabilities.commentary import Remark
+from fogbench.worlds.wumpus.board import Room
+from fogbench.worlds.wumpus.drawing import percent
+from fogbench.worlds.wumpus.knowledge import Knowledge
+from fogbench.worlds.wumpus.posterior import Posterior, posterior
+
+_TOLERANCE = 0.05
+"""Between two risky rooms, a smaller difference may be worth a better chance of gold."""
+
+
+def judge_entry(before: Knowledge, room: Room) -> Remark | None:
+    """What to say of stepping into a room. Nothing, if it was known to be safe."""
+    evidence, chances = before.evidence, posterior(before)
+    risk = chances.death[room]
+    if not risk:
+        return None
+    entered = f"Entered a room with {_dangers(before, chances, room)}"
+    if evidence.gold is not None:
+        return Remark(f"{entered} after finding the gold at {written(evidence.gold)}.", True)
+    safest = min(open_rooms(before), key=chances.death.__getitem__)
+    least = chances.death[safest]
+    if not least:
+        return Remark(f"{entered} while a safe one was open: {written(safest)}.", True)
+    if risk > chances.pit[room]:
+        return Remark(f"{entered} when a shot would have cleared it of the wumpus.", True)
+    if risk - least > _TOLERANCE:
+        return Remark(f"{entered} while {written(safest)} risked only {percent(least)}.", True)
+    if risk > 1 - 1e-9:
+        return Remark(f"{entered}: certain death.", True)
+    return Remark(f"{entered}. No open room was much safer.")
+
+
+def open_rooms(knowledge: Knowledge) -> list[Room]:
+    """The rooms that can be entered next without crossing another that is unvisited."""
+    visited, board = knowledge.evidence.visited, knowledge.evidence.rules.board
+    return sorted({near for room in visited for near in board.neighbours[room]} - visited)
+
+
+def written(room: Room) -> str:
+    return f"[{room[0]},{room[1]}]"
+
+
+def _dangers(knowledge: Knowledge, chances: Posterior, room: Room) -> str:
+    wumpus = chances.wumpus[room] if knowledge.evidence.wumpus_alive else 0
+    dangers = {"pit": chances.pit[room], "wumpus": wumpus}
+    return " and ".join(
+        f"{_with_article(percent(chance))} {name}" for name, chance in dangers.items() if chance
+    )
+
+
+def _with_article(number: str) -> str:
+    return f"an {number}" if number.startswith(("8", "11%", "18%")) else f"a {number}"

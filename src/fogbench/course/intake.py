@@ -97,12 +97,18 @@ def take_in(spec: WorldSpec, source: str | PathLike[str], *, strict: bool = Fals
     return Intake(source, platform, teams, ignored)
 
 
-def find_again(spec: WorldSpec, source: str) -> Entrant:
-    """As `resolve_entrant`, and also for a team inside a download: `download.zip#team`."""
+def find_again(spec: WorldSpec, source: str, opened: dict[Path, Intake] | None = None) -> Entrant:
+    """As `resolve_entrant`, and also for a team inside a download: `download.zip#team`.
+
+    `opened` keeps downloads from one call to the next, so that each is unpacked once.
+    """
+    opened = {} if opened is None else opened
     for mark in () if Path(source).exists() else re.finditer("#", source):
         download, name = Path(source[: mark.start()]), source[mark.end() :]
         if download.exists():
-            entrants = {team.name: team.entrant for team in take_in(spec, download).teams}
+            if download not in opened:
+                opened[download] = take_in(spec, download)
+            entrants = {team.name: team.entrant for team in opened[download].teams}
             if name not in entrants:
                 raise unknown_name(f"team in {download}:", name, entrants)
             return entrants[name]

@@ -70,6 +70,7 @@ def command(
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
     from fogbench.core.scratch import scratch_folder
+    from fogbench.course.completeness import record_checks
     from fogbench.course.intake import take_in
     from fogbench.runs.csv_files import check_csv_path
     from fogbench.runs.episode_table import write_episodes, write_means
@@ -109,8 +110,9 @@ def command(
             progress=progress,
         )
     if intake and out:
-        with open_run(out) as run:
+        with open_run(out) as run, progress_bar("Checking") as progress:
             intake.keep_in(run)
+            record_checks(run, intake.entrants, progress)
     if csv and stored:
         with open_run(stored) as run:
             write_episodes(csv, run, evaluation)

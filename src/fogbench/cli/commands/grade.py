@@ -1,0 +1,99 @@
+"""`fogbench grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fogbench.cli import flags
+from fogbench.core.errors import InputError
+
+
+def command(
+    runs: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Run files, in the order of their rounds.")
+    ],
+    scheme: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A marking scheme in TOML. By default the statement's."),
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Moodle's worksheet or Canvas's gradebook, to fill in a copy."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Where the filled sheet goes, by default NAME-filled.csv beside the sheet. "
+            "With no sheet, where a plain CSV file goes.",
+        ),
+    ] = None,
+    csv: Annotated[
+        Path | None, Option("--csv", metavar="FILE", help="Write a plain CSV file here too.")
+    ] = None,
+    column: Annotated[
+        str | None, Option(metavar="HEADER", help="The sheet's column that takes the grade.")
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="HEADER", help="Its column of the platform's ids.")
+    ] = None,
+    group_column: Annotated[
+        str | None, Option(metavar="HEADER", help="Its column of groups.")
+    ] = None,
+    groups: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A CSV file of ids and groups, such as Canvas exports."),
+    ] = None,
+    feedback: Annotated[
+        bool, Option("--feedback", help="Put the arithmetic in the sheet's feedback comments.")
+    ] = False,
+    freeze: Annotated[
+        bool, Option("--freeze", help="Refuse any later change to these runs.")
+    ] = False,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Turn runs into marks, and fill in a grade sheet."""
+    if sheet is None and (column or id_column or group_column or groups or feedback):
+        raise InputError("Columns, --groups and --feedback are about a grade sheet: add --sheet.")
+    from fogbench.cli.marks_view import show_filled, show_marks
+    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.core.text import printable
+    from fogbench.course.grade import check_outputs, grade
+    from fogbench.course.scheme import Scheme, read_scheme
+    from fogbench.course.sheets import Columns, Sheet
+    from fogbench.runs.csv_files import replacing, write_csv
+
+    stdout = reserve_stdout()
+    given = Sheet(sheet, Columns(column, id_column, group_column)) if sheet else None
+    filled_path = sheet and (out or sheet.with_name(f"{sheet.stem}-filled.csv"))
+    plain_paths = [path for path in (csv, None if sheet else out) if path]
+    check_outputs(
+        [path.expanduser() for path in (filled_path, *plain_paths) if path],
+        [path.expanduser() for path in (*runs, scheme, sheet, groups) if path],
+    )
+    with progress_bar("Checking") as progress:
+        marks, filled = grade(
+            runs,
+            read_scheme(scheme) if scheme else Scheme(),
+            sheet=given,
+            groups=Sheet(groups, Columns(), "list of groups") if groups else None,
+            feedback=feedback,
+            freeze=freeze,
+            progress=progress,
+        )
+    for path in plain_paths:
+        write_csv(path, *marks.to_csv())
+    if filled and filled_path:
+        with replacing(filled_path) as file:
+            file.write(filled.content)
+    if as_json:
+        about = filled and {"file": str(filled_path), **filled.to_json()}
+        return print_json(marks.to_json() | {"sheet": about}, stdout)
+    screen = console(stdout)
+    show_marks(screen, marks)
+    if filled and filled_path:
+        show_filled(screen, filled, filled_path)
+    for path in plain_paths:
+        screen.print(printable(f"Wrote {path}."), style="bold", soft_wrap=True)
+    return None

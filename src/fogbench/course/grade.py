@@ -1,0 +1,67 @@
+"""`grade`: from run files to marks, and to a file that can be uploaded."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from fogbench.core.errors import InputError
+from fogbench.course.filling import Filled, fill_sheet, late_in_sheet, unread_statuses
+from fogbench.course.marking import Marker, Marks
+from fogbench.course.roster import match_rows
+from fogbench.course.rounds import join_rounds, read_round
+from fogbench.course.scheme import Scheme
+from fogbench.course.sheets import Sheet
+from fogbench.runs.csv_files import check_csv_path
+from fogbench.runs.execution import Progress
+from fogbench.runs.run import open_run
+
+
+def grade(
+    runs: Sequence[Path],
+    scheme: Scheme,
+    *,
+    sheet: Sheet | None = None,
+    groups: Sheet | None = None,
+    feedback: bool = False,
+    freeze: bool = False,
+    progress: Progress | None = None,
+) -> tuple[Marks, Filled | None]:
+    """The marks from runs in the order of their rounds, and the sheet with the marks in it."""
+    if sheet:
+        # Checking a class takes minutes, so a column that is missing is reported first.
+        sheet.grade_column()
+        if feedback:
+            sheet.feedback_column()
+    with ExitStack() as stack:
+        rounds = [read_round(stack.enter_context(open_run(run)), scheme.staff) for run in runs]
+        entries = join_rounds(rounds)
+        matches = match_rows(sheet, entries, groups) if sheet else []
+        if sheet and not any(match.team for match in matches):
+            raise InputError(
+                f"No row of {sheet.file.path} matches a team. Is it this assignment's sheet? "
+                f"If so: {sheet.choose('has the groups', '--group-column')}"
+            )
+        late = late_in_sheet(sheet, matches) if sheet else {}
+        marks = Marker(rounds, entries, scheme, progress).mark(late)
+        for round_ in rounds if freeze else ():
+            round_.run.freeze()
+    if sheet is None:
+        return marks, None
+    if scheme.percent_per_day and (unread := unread_statuses(sheet, matches)):
+        notice = (
+            "Lateness is read only from a status in English. Enter the days under [late.days] "
+            f"for those of these teams that were late: {', '.join(unread)}."
+        )
+        marks = replace(marks, notices=[*marks.notices, notice])
+    return marks, fill_sheet(sheet, matches, marks, feedback=feedback)
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """No file that is read, and no other output, may be written over."""
+    for place, output in enumerate(outputs):
+        for other in [*inputs, *outputs[:place]]:
+            both_exist = output.exists() and other.exists()
+            if output.resolve() == other.resolve() or (both_exist and output.samefile(other)):
+                raise InputError(f"{other} would be overwritten. Name another file to write.")
+        check_csv_path(output)

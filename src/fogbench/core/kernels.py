@@ -48,3 +48,13 @@ def narrow(numbers: Any, first: int, last: int, out: Any) -> bool:
         within &= (numbers[index] >= first) & (numbers[index] <= last)
         out[index] = numbers[index]
     return within
+
+
+@kernel
+def indexes_of(flags: Any, low: Any, high: Any, scratch: Any) -> Any:
+    """Where the flags from `low` to `high` are set, found with no branch to mispredict."""
+    count = _U(0)
+    for index in range(low, high):
+        scratch[count] = index
+        count += _U(flags[index])
+    return scratch[:count]

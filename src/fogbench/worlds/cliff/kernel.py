@@ -1,194 +1,202 @@
 """The compiled rules of CliffCircular. Tests hold them equal to `rules.py`, step for step.
 
-A mispredicted branch costs as much as a whole step, so a step is table look-ups and selections.
-Indexes are unsigned, which spares Numba's test for a negative one.
+One mispredicted branch costs more than a whole step. So the rules are short loops of arithmetic,
+which LLVM turns into vector instructions, and they step even the worlds that had ended. Those are
+restarted afterwards. Indexes are unsigned, which spares Numba's test for a negative one.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fogbench.core.kernels import kernel, next_fraction, pick
+from fogbench.core.capabilities.vector import Array
+from fogbench.core.kernels import indexes_of, kernel, next_fraction, pick
 from fogbench.worlds.cliff.board import CELLS, CREDITS, FLOOR, SIDE, TRACK_LENGTH, cliffs_around
-from fogbench.worlds.cliff.rules import MOVES, PUNISHMENT, Action
+from fogbench.worlds.cliff.rules import PUNISHMENT, Action
 
 NO_CLIFF = 0
 """Stands for an extra cliff that is not there. The corner is far from any floor."""
-
-WORLD = np.dtype(
-    [
-        ("once", np.uint32),  # A bit for each track cell that has been credited,
-        ("twice", np.uint32),  # and for each that has been at least twice.
-        ("steps", np.uint32),
-        ("cell", np.uint8),
-        ("first", np.uint8),  # The extra cliffs.
-        ("second", np.uint8),
-        ("danger", np.uint8),  # The cliffs around the last step's cell; `FALLEN` or more on one.
-    ],
-    align=True,
-)
 FALLEN = 16
+"""A cell's danger is the number of cliffs around it, but this or more on a cliff."""
 DANGERS = 3 * FALLEN + 1
 
+
+class Worlds(NamedTuple):
+    """Each array has an entry for each world."""
+
+    cell: Array
+    first_cliff: Array
+    second_cliff: Array
+    danger: Array
+    """Of the last step."""
+    once: Array
+    """A bit for each track cell that has been credited."""
+    twice: Array
+    steps: Array
+    past_actions: Array
+    kept_layouts: Array
+    """Empty if each episode draws its own."""
+    streams: Array
+    ended: Array
+
+
+_UP, _RIGHT, _DOWN, _LEFT = map(int, (Action.UP, Action.RIGHT, Action.DOWN, Action.LEFT))
 _WHOLE_TRACK = (1 << TRACK_LENGTH) - 1
 _FLOOR = np.array(FLOOR, np.uint8)
-_MOVES = np.array([MOVES[action] for action in Action], np.int64)
-_CREDITS = np.array([sum(1 << n for n in CREDITS.get(cell, ())) for cell in CELLS], np.uint32)
-_FIXED_DANGER = np.array(
-    [cliffs_around(frozenset(), cell) if cell in CREDITS else FALLEN for cell in CELLS], np.uint8
-)
-# What an extra cliff adds to the danger, by `_LEVEL + cell - cliff`.
-_LEVEL = len(CELLS)
-_ADDED_DANGER = np.zeros(2 * _LEVEL, np.uint8)
-_ADDED_DANGER[[_LEVEL + SIDE * down + right for down in (-1, 0, 1) for right in (-1, 0, 1)]] = 1
-_ADDED_DANGER[_LEVEL] = FALLEN
 _PLACE_ON_FLOOR = np.array([FLOOR.index(c) if c in CREDITS else len(FLOOR) for c in CELLS])
+# For each cell, its credits in the low bits, and above them its danger with no extra cliffs.
+_FACTS = np.array(
+    [
+        sum(1 << track for track in CREDITS.get(cell, ()))
+        | (cliffs_around(frozenset(), cell) if cell in CREDITS else FALLEN) << TRACK_LENGTH
+        for cell in CELLS
+    ],
+    np.uint32,
+)
+_BLOCK = 4096
+"""So many worlds stay in the cache from one loop to the next."""
 
-_BLOCK = 1024
-_index = np.uint64
+_index, _u8, _u32 = np.uint64, np.uint8, np.uint32
 
 
 @kernel
 def advance(
-    low: int,
-    high: int,
-    worlds: Any,
-    actions: Any,
-    rewards: Any,
-    terminations: Any,
-    truncations: Any,
-    ended: Any,
-    past_actions: Any,
-    streams: Any,
+    start: int,
+    stop: int,
+    worlds: Worlds,
+    actions: Array,
+    rewards: Array,
+    terminations: Array,
+    truncations: Array,
     extra_cliffs: int,
-    kept_layouts: Any,
     fall_reward: int,
     lap_boost: int,
     punish_from_visit: int,
     max_steps: int,
 ) -> None:
-    """Steps every world, ended or not, and then restarts the few that had ended."""
-    had_ended = np.empty(_BLOCK, np.uint64)
-    for block in range(low, high, _BLOCK):
-        count = _index(0)
-        for i in range(_index(block), _index(min(block + _BLOCK, high))):
-            world = worlds[i]
-            cell = world.cell + _MOVES[actions[i]]
-            danger = (
-                _FIXED_DANGER[_index(cell)]
-                + _ADDED_DANGER[_index(_LEVEL + cell - world.first)]
-                + _ADDED_DANGER[_index(_LEVEL + cell - world.second)]
-            )
-            fell = danger >= FALLEN
-            credits = _CREDITS[_index(cell)] * (not fell)
-            once, twice = world.once, world.twice
-            reward = _count_bits(np.int64(credits & ~once))
-            if punish_from_visit:
-                tiresome = credits & (once if punish_from_visit == 2 else twice)
-                reward += PUNISHMENT * ((reward == 0) & (tiresome != 0))
-            lap = (once | credits) == _WHOLE_TRACK
-            steps = world.steps + 1
+    """`punish_from_visit` is 0 for no punishment."""
+    cell, danger, ended = worlds.cell, worlds.danger, worlds.ended
+    first_cliff, second_cliff = worlds.first_cliff, worlds.second_cliff
+    once, twice, steps = worlds.once, worlds.twice, worlds.steps
+    facts, gains = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.int8)
+    scratch = np.empty(_BLOCK, np.uint64)
+    for block in range(start, stop, _BLOCK):
+        low, high = _index(block), _index(min(block + _BLOCK, stop))
+        had_ended = indexes_of(ended, low, high, scratch)
 
-            world.once, world.twice = once | credits, twice | (once & credits)
-            world.steps, world.cell, world.danger = steps, cell, danger
-            rewards[i] = reward + fall_reward * fell + lap_boost * lap
-            terminations[i], truncations[i] = fell | lap, steps >= max_steps
-            had_ended[count] = i
-            count += _index(ended[i])
-            ended[i] = fell | lap | (steps >= max_steps)
+        for i in range(low, high):
+            down = (actions[i] == _DOWN) - (actions[i] == _UP)
+            cell[i] += SIDE * down + (actions[i] == _RIGHT) - (actions[i] == _LEFT)
+        for i in range(low, high):
+            facts[i - low] = _FACTS[cell[i]]
+        for i in range(low, high):
+            added = _danger_from(first_cliff[i], cell[i]) + _danger_from(second_cliff[i], cell[i])
+            danger[i] = (facts[i - low] >> TRACK_LENGTH) + added
 
-        if past_actions.shape[1]:
-            _remember(block, min(block + _BLOCK, high), actions, past_actions)
-        for n in range(count):
-            i = had_ended[n]
+        for i in range(low, high):
+            before, before_twice = once[i], twice[i]
+            credits = _u32(facts[i - low] & _WHOLE_TRACK * (danger[i] < FALLEN))
+            new = _u32(credits & ~before)
+            beyond_one = _u32(new & (new - 1))
+            beyond_two = _u32(beyond_one & (beyond_one - 1))
+            tiresome = _u32(credits & (before if punish_from_visit == 2 else before_twice))
+            punished = (punish_from_visit != 0) & (new == 0) & (tiresome != 0)
+            newly_credited = (new != 0) + (beyond_one != 0) + (beyond_two != 0)
+            gains[i - low] = newly_credited + PUNISHMENT * punished
+            once[i], twice[i] = before | credits, before_twice | (before & credits)
+        for i in range(low, high):
+            fell, lap = danger[i] >= FALLEN, once[i] == _WHOLE_TRACK
+            rewards[i] = np.int32(gains[i - low] + fall_reward * fell + lap_boost * lap)
+            terminations[i] = fell | lap
+        for i in range(low, high):
+            taken = _u32(steps[i] + 1)
+            truncated = taken >= _u32(max_steps)
+            steps[i], truncations[i], ended[i] = taken, truncated, truncated | terminations[i]
+
+        _remember(low, high, actions, worlds.past_actions)
+        for i in had_ended:
             rewards[i], terminations[i], truncations[i] = 0, False, False
-        restart(had_ended[:count], worlds, ended, past_actions, streams, extra_cliffs, kept_layouts)
+        restart(had_ended, worlds, extra_cliffs)
 
 
 @kernel
-def restart(
-    indexes: Any,
-    worlds: Any,
-    ended: Any,
-    past_actions: Any,
-    streams: Any,
-    extra_cliffs: int,
-    kept_layouts: Any,
-) -> None:
-    """`kept_layouts` is empty if each episode draws its own."""
+def restart(indexes: Array, worlds: Worlds, extra_cliffs: int) -> None:
+    kept, floor = worlds.kept_layouts, len(_FLOOR)
     for i in indexes:
-        streams[i], fraction = next_fraction(streams[i])
-        if len(kept_layouts):
-            first, second = _PLACE_ON_FLOOR[kept_layouts[i, 0]], _PLACE_ON_FLOOR[kept_layouts[i, 1]]
+        worlds.streams[i], fraction = next_fraction(worlds.streams[i])
+        # Places in the list of floor cells. A cliff that is not there lies past its end.
+        if len(kept):
+            first, second = _PLACE_ON_FLOOR[kept[i, 0]], _PLACE_ON_FLOOR[kept[i, 1]]
         else:
-            first, fraction = pick(fraction, len(_FLOOR))
-            second, fraction = pick(fraction, len(_FLOOR) - 1)
+            first, fraction = pick(fraction, floor)
+            second, fraction = pick(fraction, floor - 1)
             second += second >= first
-            first = first if extra_cliffs >= 1 else len(_FLOOR)
-            second = second if extra_cliffs == 2 else len(_FLOOR)
-        start, _ = pick(fraction, len(_FLOOR) - extra_cliffs)
-        start += start >= min(first, second)
-        start += start >= max(first, second)
+            first = first if extra_cliffs >= 1 else floor
+            second = second if extra_cliffs == 2 else floor
+        place, _ = pick(fraction, floor - extra_cliffs)
+        place += place >= min(first, second)
+        place += place >= max(first, second)
 
-        world = worlds[i]
-        world.cell = _FLOOR[_index(start)]
-        world.first = _FLOOR[_index(first)] if extra_cliffs >= 1 else NO_CLIFF
-        world.second = _FLOOR[_index(second)] if extra_cliffs == 2 else NO_CLIFF
-        world.once = world.twice = world.steps = world.danger = 0
-        ended[i] = False
-        for back in range(past_actions.shape[1]):
-            past_actions[i, back] = 0
+        worlds.cell[i] = _FLOOR[_index(place)]
+        worlds.first_cliff[i] = _FLOOR[_index(first)] if extra_cliffs >= 1 else NO_CLIFF
+        worlds.second_cliff[i] = _FLOOR[_index(second)] if extra_cliffs == 2 else NO_CLIFF
+        worlds.once[i] = worlds.twice[i] = worlds.steps[i] = worlds.danger[i] = 0
+        worlds.ended[i] = False
+    if worlds.past_actions.shape[1]:
+        for i in indexes:
+            worlds.past_actions[i] = 0
 
 
 @kernel
 def observe(
-    low: int,
-    high: int,
-    worlds: Any,
-    past_actions: Any,
+    start: int,
+    stop: int,
+    worlds: Worlds,
     rows: Any,
-    cells: Any,
-    costs: Any,
-    plain_rows: Any,
-    places: Any,
+    cells: Array,
+    costs: Array,
+    plain_rows: Array,
+    places: Array,
     centre: int,
     first_past_action: int,
-    cost_of_danger: Any,
+    cost_of_danger: Array,
 ) -> None:
     """`rows` are records, so that a whole observation is copied in one move of a known size.
 
-    `places[cell, cliff]` is where a cliff shows from a cell. One out of sight is put at the
-    centre, which is written last.
+    `places` says where a cliff shows from a cell. One that is out of sight is put at the centre,
+    which is written last.
     """
-    for i in range(_index(low), _index(high)):
-        world = worlds[i]
-        cell, danger = world.cell, world.danger
-        first, second = places[cell, world.first], places[cell, world.second]
+    low, high, past_actions = _index(start), _index(stop), worlds.past_actions
+    for i in range(low, high):
+        cell, danger = worlds.cell[i], worlds.danger[i]
+        first = places[_index(cell * SIDE * SIDE + worlds.first_cliff[i])]
+        second = places[_index(cell * SIDE * SIDE + worlds.second_cliff[i])]
         rows[i] = plain_rows[cell]
         row = rows[i].entries
         row[first] = row[second] = 1
         row[_index(centre)] = danger >= FALLEN
-        cells[i], costs[i] = cell, cost_of_danger[danger]
+    for i in range(low, high):
+        cells[i] = worlds.cell[i]
+    for i in range(low, high):
+        costs[i] = cost_of_danger[worlds.danger[i]]
     if past_actions.shape[1]:
-        for i in range(_index(low), _index(high)):
+        for i in range(low, high):
             for back in range(past_actions.shape[1]):
                 rows[i].entries[first_past_action + back] = past_actions[i, back]
 
 
 @kernel
-def _remember(low: int, high: int, actions: Any, past_actions: Any) -> None:
-    last = past_actions.shape[1] - 1
-    for i in range(low, high):
-        for back in range(last):
-            past_actions[i, back] = past_actions[i, back + 1]
-        past_actions[i, last] = actions[i]
+def _danger_from(cliff: Any, cell: Any) -> Any:
+    apart = _u8(max(cliff, cell) - min(cliff, cell))
+    adjacent = (apart == 1) | (_u8(apart - (SIDE - 1)) <= 2)
+    return _u8(FALLEN * (apart == 0) + adjacent)
 
 
 @kernel
-def _count_bits(bits: Any) -> int:
-    """LLVM knows this loop, and makes one instruction of it."""
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
+def _remember(low: Any, high: Any, actions: Array, past_actions: Array) -> None:
+    last = past_actions.shape[1] - 1
+    if last >= 0:
+        for i in range(low, high):
+            for back in range(last):
+                past_actions[i, back] = past_actions[i, back + 1]
+            past_actions[i, last] = actions[i]

@@ -29,9 +29,14 @@ class CliffBatch(Batch):
     def __init__(self, options: CliffOptions, size: int) -> None:
         super().__init__(options, size)
         self._options = options
-        self._worlds = np.zeros(size, kernel.WORLD)
-        self._past_actions = np.zeros((size, options.obs_include_past_actions_num), np.uint8)
-        self._kept_layouts = np.zeros((0, 2), np.uint8)
+        self._worlds = kernel.Worlds(
+            *(np.zeros(size, np.uint8) for _ in ("cell", "first_cliff", "second_cliff", "danger")),
+            *(np.zeros(size, np.uint32) for _ in ("once", "twice", "steps")),
+            np.zeros((size, options.obs_include_past_actions_num), np.uint8),
+            np.zeros((0, 2), np.uint8),
+            self.streams,
+            self.ended,
+        )
         self._certain = np.broadcast_to(1.0, size)
         self._payoffs = (
             FALL_REWARD[options.version],
@@ -46,16 +51,16 @@ class CliffBatch(Batch):
         ]
 
     def restart(self, which: Array, options: Mapping[str, Any]) -> None:
-        if not (self._options.reset_extra_cliff_on_episode_begin or len(self._kept_layouts)):
+        keeps_layouts = not self._options.reset_extra_cliff_on_episode_begin
+        if keeps_layouts and not len(self._worlds.kept_layouts):
             self._keep_layouts()
-        indexes = np.flatnonzero(which).astype(np.uint64)
+        worlds, indexes = self._worlds, np.flatnonzero(which).astype(np.uint64)
         # Chosen first, so that a refused option leaves every world as it was.
-        chosen = {int(i): self._chosen_start(int(i), options) for i in indexes} if options else {}
-        self._restart(indexes, self.streams)
-        for index, state in chosen.items():
-            world = self._worlds[index]
-            first, second, *_ = *sorted(state.layout), kernel.NO_CLIFF, kernel.NO_CLIFF
-            world["cell"], world["first"], world["second"] = state.cell, first, second
+        chosen = {i: self._chosen_start(i, options) for i in indexes.tolist()} if options else {}
+        kernel.restart(indexes, worlds, self._options.extra_cliff_num)
+        for i, state in chosen.items():
+            cliffs = [*state.layout, kernel.NO_CLIFF, kernel.NO_CLIFF]
+            worlds.cell[i], worlds.first_cliff[i], worlds.second_cliff[i] = state.cell, *cliffs[:2]
 
     def advance(
         self, part: range, actions: Array, rewards: Array, terminations: Array, truncations: Array
@@ -68,11 +73,7 @@ class CliffBatch(Batch):
             rewards,
             terminations,
             truncations,
-            self.ended,
-            self._past_actions,
-            self.streams,
             self._options.extra_cliff_num,
-            self._kept_layouts,
             *self._payoffs,
             self._options.max_episode_steps,
         )
@@ -82,7 +83,6 @@ class CliffBatch(Batch):
             part.start,
             part.stop,
             self._worlds,
-            self._past_actions,
             np.frombuffer(observations, self._plain_rows.dtype),
             info["state"],
             info["cost"],
@@ -98,34 +98,27 @@ class CliffBatch(Batch):
 
     def state(self, index: int) -> State:
         """No rule tells a second visit from a later one, and the cost is not summed."""
-        once, twice, steps, cell, first, second, danger = self._worlds[index].item()
+        worlds = self._worlds
+        once, twice = int(worlds.once[index]), int(worlds.twice[index])
         return State(
-            layout=_layout(first, second),
-            cell=cell,
+            layout=_layout(worlds.first_cliff[index], worlds.second_cliff[index]),
+            cell=int(worlds.cell[index]),
             visits=tuple((once >> n & 1) + (twice >> n & 1) for n in range(TRACK_LENGTH)),
-            past_actions=tuple(self._past_actions[index].tolist()),
-            cost=float(self._cost_of_danger[danger]),
-            steps=steps,
-        )
-
-    def _restart(self, indexes: Array, streams: Array) -> None:
-        kernel.restart(
-            indexes,
-            self._worlds,
-            self.ended,
-            self._past_actions,
-            streams,
-            self._options.extra_cliff_num,
-            self._kept_layouts,
+            past_actions=tuple(worlds.past_actions[index].tolist()),
+            cost=float(self._cost_of_danger[worlds.danger[index]]),
+            steps=int(worlds.steps[index]),
         )
 
     def _keep_layouts(self) -> None:
         # From other streams, so that the first seed gives the same starts when it is used again.
-        self._restart(np.arange(self.size, dtype=np.uint64), ~self.streams)
-        self._kept_layouts = np.stack([self._worlds["first"], self._worlds["second"]], axis=1)
+        drawn = self._worlds._replace(streams=~self.streams)
+        kernel.restart(np.arange(self.size, dtype=np.uint64), drawn, self._options.extra_cliff_num)
+        layouts = np.stack([drawn.first_cliff, drawn.second_cliff], axis=1)
+        self._worlds = self._worlds._replace(kept_layouts=layouts)
 
     def _chosen_start(self, index: int, options: Mapping[str, Any]) -> State:
-        kept = _layout(*self._kept_layouts[index].tolist()) if len(self._kept_layouts) else None
+        layouts = self._worlds.kept_layouts
+        kept = _layout(*layouts[index]) if len(layouts) else None
         cells = options.get("state")
         # `info["state"]` has a cell for each world. No floor cell is as low as a row's number.
         if np.shape(cells) == (self.size,) and np.max(cells) >= SIDE:  # type: ignore[arg-type]
@@ -134,7 +127,7 @@ class CliffBatch(Batch):
 
 
 def _layout(first: int, second: int) -> Layout:
-    return frozenset((first, second)) - {kernel.NO_CLIFF}
+    return frozenset((int(first), int(second))) - {kernel.NO_CLIFF}
 
 
 def _plain_rows(options: CliffOptions) -> Array:
@@ -153,7 +146,7 @@ def _places(options: CliffOptions) -> tuple[Array, int]:
     for cell in CELLS:
         for seen, place in floor_in_window(cell, options.obs_side_len).items():
             places[cell, seen] = window_start + place
-    return places, centre
+    return places.ravel(), centre
 
 
 BATCH = CliffBatch

@@ -1,7 +1,7 @@
 """What a BDI agent has in mind, in the statement's words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from fogbench.worlds.stones.actions import Action
@@ -45,6 +45,9 @@ class Beliefs:
     def path_lengths(self, origin: Cell) -> Mapping[Cell, int]:
         """The length of the shortest valid path from `origin` to each cell that has one."""
         return self.land.path_lengths(origin, self.dropped)
+
+    def copy(self) -> "Beliefs":
+        return replace(self, stones=list(self.stones))
 
     def perceive(self, view: View) -> None:
         for stone in view.stones:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from fogbench.core.faults import InvalidAction
 from fogbench.core.seeds import Rng
@@ -13,7 +13,6 @@ from fogbench.worlds.stones.land import START, Cell, Land, bounds
 from fogbench.worlds.stones.options import StonesOptions
 from fogbench.worlds.stones.text import land_picture
 
-ATTEMPTS_PER_CYCLE = 2
 CYCLE_REWARD = -1
 
 
@@ -42,17 +41,6 @@ class Rules:
         return bounds([(0, 0), (9, 9), *self.land.cells])
 
 
-class View(NamedTuple):
-    """What the agent observes in a cycle."""
-
-    cycle: int
-    at: Cell
-    holding: bool
-    stones: tuple[Cell, ...]
-    """The statement's percepts: the stones in view, oldest first."""
-    dropped: tuple[Cell, ...]
-
-
 class State(NamedTuple):
     """The world as the agent is about to act, so with this cycle's stones already spawned."""
 
@@ -60,7 +48,12 @@ class State(NamedTuple):
     at: Cell
     holding: bool
     stones: tuple[Cell, ...]
+    """Oldest first."""
     dropped: tuple[Cell, ...]
+
+
+View: TypeAlias = State
+"""What the agent observes: the state less the stones that are out of view."""
 
 
 class Facts(Protocol):
@@ -113,8 +106,12 @@ class StonesWorld(World[State, View, AnyAction]):
 
     def observe(self, state: State, role: Role = SOLO) -> View:
         cycle, at, holding, stones, dropped = state
-        (x, y), reach = at, self.rules.view_distance
-        in_view = [stone for stone in stones if abs(stone[0] - x) + abs(stone[1] - y) < reach]
+        (x, y), in_view = at, []
+        for stone in stones:
+            if abs(stone[0] - x) + abs(stone[1] - y) < self.rules.view_distance:
+                in_view.append(stone)
+        if len(in_view) == len(stones):
+            return state
         return View(cycle, at, holding, tuple(in_view), dropped)
 
     def check_action(self, state: State, role: Role, action: AnyAction) -> None:
@@ -132,7 +129,7 @@ class StonesWorld(World[State, View, AnyAction]):
         if verb == "move":
             at = cell
         elif verb == "pick":
-            holding, stones = True, tuple(stone for stone in stones if stone != cell)
+            holding, stones = True, _without(cell, stones)
         else:
             holding, dropped = False, (*dropped, cell)
             killed = cell == self.rules.land.monster
@@ -175,11 +172,19 @@ class StonesWorld(World[State, View, AnyAction]):
         return stones
 
     def _attempts(self, cycle: int, rng: Rng) -> Sequence[Cell]:
-        """They never depend on the agent, so all agents meet the same ones."""
+        """Two, each made by chance. They never depend on the agent, so all agents meet them."""
         if self._schedule is not None:
             return self._schedule.get(cycle, ())
-        attempts = []
-        for _ in range(ATTEMPTS_PER_CYCLE):
-            if rng.random() < self.rules.spawn_probability:
-                attempts.append((rng.choice(self._columns), rng.choice(self._rows)))
+        chance, attempts = self.rules.spawn_probability, []
+        if rng.random() < chance:
+            attempts.append(self._random_cell(rng))
+        if rng.random() < chance:
+            attempts.append(self._random_cell(rng))
         return attempts
+
+    def _random_cell(self, rng: Rng) -> Cell:
+        return rng.choice(self._columns), rng.choice(self._rows)
+
+
+def _without(cell: Cell, stones: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    return tuple(stone for stone in stones if stone != cell)

@@ -41,12 +41,16 @@ class StonesSpaces(Spaces):
         return planes
 
     def action(self, state: State, chosen: int) -> RelativeAction:
-        return RelativeAction(chosen)
+        """Many learners ignore the mask, so what it forbids becomes a wasted cycle."""
+        action = RelativeAction(chosen)
+        return action if self._applicable(state, action) else RelativeAction.STAY
 
     def info(self, state: State) -> dict[str, Any]:
-        actions = (action.taken_at(state.at) for action in RelativeAction)
-        mask = [objection(self._land, state, action) is None for action in actions]
+        mask = [self._applicable(state, action) for action in RelativeAction]
         return {"action_mask": np.array(mask, np.int8)}
+
+    def _applicable(self, state: State, action: RelativeAction) -> bool:
+        return objection(self._land, state, action.taken_at(state.at)) is None
 
     def _mark(self, plane: NDArray[np.int8], *cells: Cell) -> None:
         for x, y in cells:

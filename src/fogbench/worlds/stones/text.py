@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from fogbench.worlds.stones.land import Cell, Land, bounds
 
+LEGEND = "# land, ~ water, o stone, = dropped stone, M monster, @ agent"
 _WIDEST = 36
 """Of a larger land, only this many columns and rows around the agent are drawn."""
 
@@ -11,7 +12,6 @@ _WIDEST = 36
 def land_picture(
     land: Land, at: Cell, holding: bool, stones: Collection[Cell], dropped: Collection[Cell]
 ) -> str:
-    """`#` is land, `~` water, `o` a stone, `=` a dropped one, M the monster and @ the agent."""
     marks = {
         land.monster: "M",
         **dict.fromkeys(dropped, "="),

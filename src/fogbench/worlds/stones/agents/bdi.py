@@ -1,6 +1,6 @@
 """The statement's BDI agent: its five procedures, and the interpreter that calls them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from fogbench.core.errors import unknown_name
 from fogbench.core.options import Json
@@ -42,28 +42,24 @@ def incorporate_goals(
     goals: Sequence[Goal], beliefs: Beliefs, intentions: Intentions
 ) -> Intentions:
     """Puts each new goal that has a valid path before the first goal with a longer one."""
-    if not goals:
-        return intentions
-    length = beliefs.path_lengths(beliefs.at)
+    listed = dict(intentions.pick)
     for goal in goals:
-        drop, pick = intentions
-        if goal in length and goal not in dict(pick):
-            longer = (i for i, old in enumerate(pick) if length[old.goal] > length[goal])
-            place = next(longer, len(pick))
-            intentions = Intentions(drop, (*pick[:place], Intention(goal), *pick[place:]))
+        if goal not in listed:
+            intentions = _insert(goal, beliefs.path_lengths(beliefs.at), intentions)
     return intentions
 
 
 def get_action(beliefs: Beliefs, intentions: Intentions) -> tuple[Intentions, Action]:
     """Pursues the first drop while holding a stone, else the first pick, and else stays."""
     drop, pick = intentions
-    if beliefs.holding:
-        rest, action = _pursue(drop[0], "drop", beliefs)
-        return Intentions((rest, *drop[1:]), pick), action
-    if pick:
-        rest, action = _pursue(pick[0], "pick", beliefs)
-        return Intentions(drop, (rest, *pick[1:])), action
-    return intentions, Action("move", beliefs.at)
+    selected = drop if beliefs.holding else pick
+    if not selected:
+        return intentions, Action("move", beliefs.at)
+    goal, plan = selected[0]
+    if not plan or not beliefs.applicable(plan[0]):
+        plan = new_plan("drop" if beliefs.holding else "pick", goal, beliefs)
+    advanced = (Intention(goal, plan[1:]), *selected[1:])
+    return (Intentions(advanced, pick) if beliefs.holding else Intentions(drop, advanced)), plan[0]
 
 
 def update_intentions(observation: Observation, intentions: Intentions) -> Intentions:
@@ -83,16 +79,22 @@ def new_plan(verb: Verb, goal: Goal, beliefs: Beliefs) -> Plan:
     while length[at] != 1:
         # An agent that stands on its goal must first step off it.
         wanted = length[at] - 1 if at != goal else 1
-        at = next(cell for cell in neighbours(at) if length.get(cell) == wanted)
+        for cell in neighbours(at):
+            if length.get(cell) == wanted:
+                break
+        at = cell
         moves.append(Action("move", at))
     return (*moves, Action(verb, goal))
 
 
-def _pursue(intention: Intention, verb: Verb, beliefs: Beliefs) -> tuple[Intention, Action]:
-    goal, plan = intention
-    if not plan or not beliefs.applicable(plan[0]):
-        plan = new_plan(verb, goal, beliefs)
-    return Intention(goal, plan[1:]), plan[0]
+def _insert(goal: Goal, length: Mapping[Cell, int], intentions: Intentions) -> Intentions:
+    if goal not in length:
+        return intentions
+    drop, pick = intentions
+    place = 0
+    while place < len(pick) and length[pick[place].goal] <= length[goal]:
+        place += 1
+    return Intentions(drop, (*pick[:place], Intention(goal), *pick[place:]))
 
 
 def _without(goal: Goal, intentions: Sequence[Intention]) -> tuple[Intention, ...]:
@@ -124,7 +126,7 @@ class BdiAgent:
         if self.commitment != "statement":
             incorporated = self._reconsider(before, incorporated)
         planned, answer = self.get_action(beliefs, incorporated)
-        action = read_action(answer).taken_at(view.at)
+        action = answer if type(answer) is Action else read_action(answer).taken_at(view.at)
         # The referee ends the trial on any other action, so there is nothing to observe.
         if beliefs.applicable(action):
             observation = beliefs.execute(action)

@@ -23,9 +23,9 @@ from fogbench.worlds.stones.terms import (
     parse_action,
 )
 
-_SHARE_OF_A_MOVE = 0.9
+_HEAD_START_SECONDS = 0.15
 """A call is given up just before the move's clock would, so that the fault can name it."""
-_MOVES_TO_LOAD = 10
+_MOVES_TO_LOAD = 5
 _FAULTS = {
     "failed": (FaultKind.EXCEPTION, "failed{when}."),
     "error": (FaultKind.EXCEPTION, "raised an error{when}: {detail}"),
@@ -45,7 +45,7 @@ class PrologAgent(BdiAgent):
     def __init__(self, file: Path, source: str, rules: Rules, rng: Rng) -> None:
         super().__init__(rules)
         self._name = file.name
-        self._seconds = rules.move_seconds * _SHARE_OF_A_MOVE
+        self._seconds = max(rules.move_seconds - _HEAD_START_SECONDS, rules.move_seconds / 2)
         self._when = ""
         self._prolog = PrologProcess(file.parent)
         try:

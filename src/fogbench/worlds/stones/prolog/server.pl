@@ -15,16 +15,37 @@ serve :-
     set_stream(Replies, encoding(utf8)),
     prompt(_, ''),
     keep_agent_off_the_pipes,
+    thread_create(watch(Replies), _, [detached(true)]),
     repeat,
-    read_term(Requests, Request, [module(user), double_quotes(string)]),
-    (   Request == end_of_file
-    ->  halt
-    ;   catch(answer(Request, Reply), Error, error_reply(Error, Reply))
-    ->  atomic_list_concat(Reply, '\t', Line),
-        format(Replies, '~w~n', [Line]),
-        flush_output(Replies),
+    read_term(Requests, Term, [module(user), double_quotes(string)]),
+    (   Term = within(Seconds, Request)
+    ->  set_deadline(Seconds),
+        once(catch(answer(Request, Reply), Error, error_reply(Error, Reply))),
+        set_deadline(0),
+        send(Replies, Reply),
         fail
+    ;   halt
     ).
+
+send(Replies, Reply) :-
+    atomic_list_concat(Reply, '\t', Line),
+    format(Replies, '~w~n', [Line]),
+    flush_output(Replies).
+
+% A thread keeps the time, so that an agent's catch/3 cannot swallow the alarm.
+% It counts CPU time, so that a busy machine costs the agent nothing.
+watch(Replies) :-
+    repeat,
+    sleep(0.02),
+    get_flag(fogbench_deadline, Deadline),
+    statistics(process_cputime, Now),
+    0 < Deadline, Deadline < Now, !,
+    send(Replies, [timeout]).
+
+set_deadline(Seconds) :-
+    statistics(process_cputime, Now),
+    ( Seconds > 0 -> Deadline is Now + Seconds ; Deadline = 0 ),
+    set_flag(fogbench_deadline, Deadline).
 
 keep_agent_off_the_pipes :-
     open_string("", Nothing),

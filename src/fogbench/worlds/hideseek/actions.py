@@ -1,7 +1,7 @@
 """An action, and the forms in which an agent may give one."""
 
 import reprlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +27,13 @@ def all_actions(speed: int) -> list[Action]:
     return [Action(move) for move in Move] + longer
 
 
-def read_action(answer: object) -> Action:
+def read_action(answer: Any) -> Action:
     """Takes a `Move` or its name, alone or paired with a number of cells."""
-    paired = isinstance(answer, tuple | list) and len(answer) == 2
-    move, cells = answer if paired else (answer, 1)  # type: ignore[misc]
+    move, cells = answer if isinstance(answer, tuple | list) and len(answer) == 2 else (answer, 1)
     if isinstance(move, str):
         move = _MOVES.get(move.strip().lower())
-    if isinstance(move, Move) and isinstance(cells, int | np.integer) and abs(cells) <= MAX_CELLS:
+    is_count = isinstance(cells, int | np.integer) and abs(int(cells)) <= MAX_CELLS
+    if isinstance(move, Move) and is_count:
         return Action(move, int(cells))
     raise InvalidAction(
         f"{shown(answer)} is not an action. Choose from: {', '.join(_MOVES)}. "

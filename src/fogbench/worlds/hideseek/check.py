@@ -1,4 +1,4 @@
-"""The statement's rules for a submission: its name and layout, its classes and its weights."""
+"""The statement's rules for a submission: its name, its layout and the formats of its weights."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from fogbench.core.capabilities.check import Findings, OpenPlayer, Problem
 from fogbench.core.entrants import Entrant
 from fogbench.worlds.hideseek.options import HideSeekOptions
-from fogbench.worlds.hideseek.submission import is_ordinary_agent
 
 ALLOWED_WEIGHTS = (".onnx", ".pt", ".pth", ".npy", ".npz")
 _OTHER_WEIGHTS = (
@@ -23,13 +22,7 @@ def check(entrant: Entrant, options: HideSeekOptions, open_player: OpenPlayer) -
     problems = [Problem("name", sentence) for sentence in misnamed]
     if entrant.folder is not None:
         problems += _weight_problems(entrant.files(), entrant.folder)
-    notes = []
-    if entrant.file is not None and is_ordinary_agent(entrant.file):
-        notes.append(
-            "It has a class Agent, which Fogbench plays. "
-            "The course's own framework needs PacmanAgent and GhostAgent."
-        )
-    return Findings(tuple(problems), notes=tuple(notes))
+    return Findings(tuple(problems))
 
 
 def _weight_problems(files: list[Path], folder: Path) -> Iterator[Problem]:

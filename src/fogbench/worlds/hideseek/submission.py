@@ -1,6 +1,5 @@
 """Submissions in the course's form: an `agent.py` with `PacmanAgent` and `GhostAgent`."""
 
-import reprlib
 import symtable
 import warnings
 from functools import partial
@@ -15,7 +14,7 @@ from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
 from fogbench.core.scripts import run_script, script_text
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek import framework
-from fogbench.worlds.hideseek.actions import Action
+from fogbench.worlds.hideseek.actions import Action, shown
 from fogbench.worlds.hideseek.maze import Move
 from fogbench.worlds.hideseek.rules import GHOST, PACMAN, Observation, Rules
 
@@ -23,17 +22,15 @@ CLASSES = {PACMAN: "PacmanAgent", GHOST: "GhostAgent"}
 
 
 def claims(file: Path) -> bool:
-    return file.suffix.lower() == ".py" and not is_ordinary_agent(file)
-
-
-def is_ordinary_agent(file: Path) -> bool:
-    """Whether the file has a class `Agent`, as in any world, and neither of the course's."""
+    """Takes a Python file unless it has a class `Agent`, as in any world, and neither of ours."""
+    if file.suffix.lower() != ".py":
+        return False
     try:
         with warnings.catch_warnings(action="ignore"):
             names = symtable.symtable(script_text(file), str(file), "exec").get_identifiers()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False  # Loading it will say what is wrong.
-    return "Agent" in names and not any(name in names for name in CLASSES.values())
+        return False  # The core says what is wrong with it, as in any world.
+    return "Agent" not in names or any(name in names for name in CLASSES.values())
 
 
 def load(file: Path) -> AgentClass:
@@ -82,6 +79,6 @@ def _ghost_action(answer: Any) -> Action:
 
 def _invalid(name: str, answer: Any, wanted: str) -> InvalidAction:
     return InvalidAction(
-        f"{name}.step returned {reprlib.repr(answer)}. It must return {wanted}, "
+        f"{name}.step returned {shown(answer)}. It must return {wanted}, "
         "with Move imported from the module `environment`."
     )

@@ -1,13 +1,22 @@
-"""The agent's side of the protocol. Nothing here is trusted: the agent can change all of it."""
+"""The agent's side of the protocol. Nothing here is trusted: the agent can change all of it.
+
+A request is a pickled `(name, argument)`. Its answer is one line of JSON: `[null, value]`, or
+`[kind, message]` for a fault.
+"""
 
 import faulthandler
+import inspect
 import json
 import os
 import signal
+import symtable
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
+
+import numpy.random
 
 from fogbench.core.agent import Briefing
 from fogbench.core.entrants import Entrant
@@ -15,26 +24,49 @@ from fogbench.core.faults import failure_from
 from fogbench.core.options import Json
 from fogbench.core.player import LocalPlayer
 from fogbench.core.spec import WorldSpec
+from fogbench.isolation.packing import Packed, Packer
+
+_METHODS_BEHIND = {"explain": ["explain"], "end": ["close", "counters"]}
 
 
 class _Host(LocalPlayer):
-    """Has a method for each request. Only `explain` is timed here, as that is never a fault."""
+    """Only `explain` is timed here, since a slow one is no fault and the agent must play on."""
+
+    def __init__(self, spec: WorldSpec, entrant: Entrant) -> None:
+        super().__init__(spec, entrant)
+        # No other agent's modules are here to be kept apart, and listing them is slow in a fork.
+        self._scope = None
+        self._write_action = spec.actions.write
+        self._packer = Packer()
+        self._lines: dict[Any, bytes] = {}
 
     def start(self, briefing: Briefing) -> list[str]:
-        """Returns the requests that are worth making, besides `move`."""
+        """Returns the optional requests that are worth making."""
         self.begin(briefing)
-        wanted = {"account": ["explain"], "finish": ["close", "counters"]}
         return [
             request
-            for request, methods in wanted.items()
+            for request, methods in _METHODS_BEHIND.items()
             if any(hasattr(self._agent, method) for method in methods)
         ]
 
-    def account(self, seconds: float) -> Json:
+    def move(self, packed: Packed) -> bytes:
+        action = self.act(self._packer.unpack(packed))
+        try:
+            return self._lines[action]
+        except KeyError:
+            return self._lines.setdefault(action, _line(None, self._write_action(action)))
+        except TypeError:  # The world's actions cannot be keys.
+            return _line(None, self._write_action(action))
+
+    def answer(self, request: str, argument: Any) -> Json:
+        if request == "ask":
+            return self.ask(*argument)
+        if request == "end":
+            return self.end().counters
         if not hasattr(signal, "setitimer"):
             return self.explain()
         handler = signal.signal(signal.SIGALRM, _too_slow)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_REAL, argument)
         try:
             return self.explain()
         finally:
@@ -43,52 +75,57 @@ class _Host(LocalPlayer):
 
 
 def serve(spec: WorldSpec, next_request: Callable[[], tuple[str, Any]], answers: int) -> NoReturn:
-    """Plays one episode, writing a line of JSON to `answers` for each request."""
-    own_id = os.getpid()
+    """Plays one episode, and writes the answers to this file descriptor."""
+    own_id, stdout = os.getpid(), sys.stdout
     faulthandler.enable()
-    host: _Host | None = None
     while True:
         request, argument = next_request()
-        answer: Json
         try:
-            if host is None:
+            if request == "start":
                 home, entrant, briefing = argument
-                _move_in(home, entrant)
+                _move_in(home, entrant.file)
                 host = _Host(spec, entrant)
-                answer = host.start(briefing)
+                line = _line(None, host.start(briefing))
             elif request == "move":
-                answer = spec.actions.write(host.act(argument))
-            elif request == "account":
-                answer = host.account(argument)
+                line = host.move(argument)
             else:
-                answer = host.end().counters
-            line = json.dumps([None, answer])
+                line = _line(None, host.answer(request, argument))
         except BaseException as error:
             failure = failure_from(error, loading=request == "start")
-            line = json.dumps([failure.kind, failure.message])
+            line = _line(failure.kind, failure.message)
         if os.getpid() != own_id:
             # A fork that the agent left running must not answer as well.
             os._exit(0)
-        _flush_output()
-        unsent = f"{line}\n".encode()
-        while unsent:
-            unsent = unsent[os.write(answers, unsent) :]
+        try:  # noqa: SIM105 (`suppress` is slow enough to show in a quick move.)
+            stdout.flush()
+        except (OSError, ValueError):
+            pass
+        while line:
+            line = line[os.write(answers, line) :]
 
 
-def _move_in(home: Path, entrant: Entrant) -> None:
-    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home)))
+def rehearse() -> None:
+    """Does once, ahead of all forks, what Python would set up anew in each."""
+    compile("pass", "", "exec")
+    symtable.symtable("pass", "", "exec")
+    inspect.signature(partial(_Host, None))  # type: ignore[arg-type]
+    numpy.random.seed(0)
+    sys.path_importer_cache.clear()
+
+
+def _line(kind: str | None, value: Json) -> bytes:
+    return f"{json.dumps([kind, value])}\n".encode()
+
+
+def _move_in(home: Path, file: Path) -> None:
+    for name in ("HOME", "USERPROFILE" if os.name == "nt" else "TMPDIR"):
+        os.environ[name] = str(home)
     if tempfile := sys.modules.get("tempfile"):
-        vars(tempfile)["tempdir"] = None
-    os.chdir(entrant.file.parent if entrant.file else home)
-    sys.argv = [str(entrant.file)]
-
-
-def _flush_output() -> None:
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except Exception:
-        pass  # The agent may have closed or replaced them.
+        vars(tempfile)["tempdir"] = str(home)
+    os.chdir(file.parent)
+    sys.argv = [str(file)]
+    sys.path.insert(0, str(file.parent))
+    sys.dont_write_bytecode = True
 
 
 def _too_slow(number: int, frame: object) -> None:

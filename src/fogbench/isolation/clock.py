@@ -25,20 +25,22 @@ class AgentClock:
         self._unread = 0.0
         self._started = self._looked = self._cpu = self._waited = 0.0
 
-    def start(self) -> None:
+    def start(self) -> float:
+        """Begins a move, and returns the time since the last one ended."""
+        before = self._looked
         self._started = self._looked = time.perf_counter()
         self.charged = self._cpu = self._waited = 0.0
+        return self._started - before
 
     def look(self, answered: bool) -> bool:
         """Brings `charged` up to date, and says whether that took a new reading."""
         now = time.perf_counter()
         gap, self._looked = now - self._looked, now
-        passed = now - self._started
         self._unread += gap
         if self._unread < TICK_SECONDS:
             self.charged += gap
             return False
-        self._unread = 0.0
+        self._unread, passed = 0.0, now - self._started
         before, self.reading = self.reading, self._measure()
         self._cpu += max(0.0, self.reading.cpu - before.cpu)
         still_waiting = False
@@ -52,9 +54,6 @@ class AgentClock:
         self.charged = min(passed, max(self._cpu, unexcused))
         return True
 
-    def exceeds(self, limit: float) -> bool:
-        """0 means no limit."""
-        return 0 < limit < self.charged
-
     def gave_up(self, limit: float) -> bool:
+        """A limit of 0 is none."""
         return limit > 0 and self._looked - self._started > 30 * limit + _LONGEST_WAIT_SECONDS

@@ -16,12 +16,15 @@ from pathlib import Path
 
 from fogbench.core.errors import WorkError
 from fogbench.isolation import bubblewrap, installation, landlock, limits, seccomp
+from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.confinement import Allowance, Sandbox
 from fogbench.isolation.meter import Reading, measure, parent_of
 from fogbench.isolation.process import Ending
 from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, LANDLOCK, PLAIN
 
 _PATIENCE_SECONDS = 120
+_WITHOUT_WAITING = 0x40 | 0x4000
+"""MSG_DONTWAIT and MSG_NOSIGNAL, which other systems lack."""
 _CREDENTIALS = struct.Struct("iII")
 
 
@@ -95,6 +98,7 @@ class ForkedProcess:
         self._warm = warm
         self._memory_cap = memory_mb * limits.MB
         self._unsent = b""
+        self._paused = False
         self._channel, channel = socket.socketpair()
         self._lifeline, lifeline = socket.socketpair()
         # The kernel then says who greets, by the number that the process has out here.
@@ -108,25 +112,32 @@ class ForkedProcess:
         except BaseException:
             self._hang_up()
             raise
-        self._arrivals = select.poll()
-        self._arrivals.register(self._channel, select.POLLIN)
 
     def send(self, request: bytes) -> None:
-        self._unsent += request
-        self._send_more()
-        self._signal_all(signal.SIGCONT)
-
-    def receive(self, seconds: float) -> bytes | None:
-        if self._unsent:
-            self._send_more()
-        if not self._arrivals.poll(1 if self._unsent else seconds * 1000):
-            return None
+        if self._paused:
+            self._resume()
         try:
-            return self._channel.recv(65_536)
+            self._unsent = request[self._channel.send(request, _WITHOUT_WAITING) :]
+        except BlockingIOError:
+            self._unsent = request
+        except ConnectionError:
+            self._unsent = b""
+
+    def receive(self) -> bytes | None:
+        if self._unsent:
+            channel = select.poll()
+            channel.register(self._channel, select.POLLIN | select.POLLOUT)
+            channel.poll(TICK_SECONDS * 1000)
+            self.send(self._unsent)
+        try:
+            return self._channel.recv(65_536, _WITHOUT_WAITING if self._unsent else 0)
+        except BlockingIOError:
+            return None
         except ConnectionError:
             return b""
 
     def pause(self) -> None:
+        self._paused = True
         self._signal_all(signal.SIGSTOP)
 
     def measure(self) -> Reading:
@@ -135,7 +146,7 @@ class ForkedProcess:
     def ask_where(self) -> None:
         with suppress(ProcessLookupError):
             os.kill(self._agent, signal.SIGUSR2)
-        self._signal_all(signal.SIGCONT)
+        self._resume()
 
     def stop(self) -> Ending:
         if ending := self._hang_up():
@@ -156,25 +167,23 @@ class ForkedProcess:
         if keeper is None:
             ending = self._hang_up()
             raise SandboxLost(_last_line(ending.output) if ending else self._warm.complaint())
-        self._channel.setblocking(False)
+        # The kernel's own time limit saves the call to `poll` that Python's would make.
+        self._channel.setblocking(True)
+        tick = struct.pack("ll", 0, int(TICK_SECONDS * 1e6))
+        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, tick)
+        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
         self._keeper = keeper
         self.home = self.home_from_outside = Path(os.fsdecode(home))
         if self._warm.tier == BUBBLEWRAP:
             self.home_from_outside = Path(f"/proc/{self._agent}/root{self.home}")
 
-    def _send_more(self) -> None:
-        try:
-            self._unsent = self._unsent[self._channel.send(self._unsent, socket.MSG_NOSIGNAL) :]
-        except BlockingIOError:
-            pass
-        except ConnectionError:
-            self._unsent = b""
+    def _resume(self) -> None:
+        self._paused = False
+        self._signal_all(signal.SIGCONT)
 
     def _signal_all(self, number: int) -> None:
-        try:  # noqa: SIM105 (`suppress` would double the cost of this, twice a move.)
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._agent, number)
-        except (ProcessLookupError, PermissionError):
-            pass
 
     def _hang_up(self) -> Ending | None:
         """The keeper answers by ending the agent, and then reports."""

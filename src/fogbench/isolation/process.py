@@ -22,8 +22,8 @@ class AgentProcess(Protocol):
     def send(self, request: bytes) -> None:
         """Lets the agent run, and never blocks."""
 
-    def receive(self, seconds: float) -> bytes | None:
-        """Whatever arrives in this time: None if nothing does, and empty once it has ended."""
+    def receive(self) -> bytes | None:
+        """What arrives within a tick of the clock: None if nothing does, empty at its end."""
 
     def pause(self) -> None:
         """Keeps the agent from running until the next request, where the system can."""

@@ -15,6 +15,7 @@ from queue import Empty, Queue, SimpleQueue
 from typing import Any
 
 from fogbench.isolation import installation, limits
+from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.meter import Reading, descendants, measure
 from fogbench.isolation.process import Ending
 from fogbench.isolation.settings import PLAIN
@@ -48,9 +49,9 @@ class SpawnedProcess:
     def send(self, request: bytes) -> None:
         self._requests.put(request)
 
-    def receive(self, seconds: float) -> bytes | None:
+    def receive(self) -> bytes | None:
         try:
-            return self._answers.get(timeout=seconds)
+            return self._answers.get(timeout=TICK_SECONDS)
         except Empty:
             return None if self._process.poll() is None else b""
 

@@ -51,9 +51,10 @@ def _warm_up(sandbox: Sandbox) -> None:
         import_module(name)
     if sandbox.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION
+        from fogbench.isolation.child import rehearse
 
-        import_module("fogbench.isolation.child")
         pkgutil.resolve_name(f"{sandbox.package}:SPEC").find(SUBMISSION)
+        rehearse()
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     # A collection in a fork would touch every object, and so copy every page.
     gc.freeze()

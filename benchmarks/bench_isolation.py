@@ -1,0 +1,94 @@
+"""Idle 200-step games: fully isolated here, and unisolated in the course's framework.
+
+Set FOGBENCH_FRAMEWORK to the folder that holds the framework's `arena.py`, and it is timed too.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import Figure, cpu_seconds
+from fogbench import evaluate
+from fogbench.isolation.forked import close_warm_processes
+
+GAMES = 150
+ROUNDS = 3
+RECORDED_RATE = 13.4
+
+IDLE_TEAM = """
+import agent_interface
+from environment import Move
+
+class PacmanAgent(agent_interface.PacmanAgent):
+    def __init__(self, **settings):
+        pass
+
+    def step(self, map_state, my_position, enemy_position, step_number):
+        return Move.STAY
+
+class GhostAgent(agent_interface.GhostAgent):
+    def __init__(self, **settings):
+        pass
+
+    def step(self, map_state, my_position, enemy_position, step_number):
+        return Move.STAY
+"""
+
+_FRAMEWORK_GAMES = """
+import sys, time
+from arena import Arena
+
+started = time.process_time()
+for _ in range(int(sys.argv[2])):
+    arena = Arena("idle", "idle", sys.argv[1], visualize=False, step_timeout=1.0,
+                  capture_distance_threshold=2, pacman_speed=2,
+                  pacman_obs_radius=5, ghost_obs_radius=5)
+    arena.load_agents()
+    assert arena.run_game()[1]["total_steps"] == 200
+print(time.process_time() - started)
+"""
+
+
+def figures() -> Iterator[Figure]:
+    framework = os.environ.get("FOGBENCH_FRAMEWORK")
+    ours, theirs = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        team = Path(folder, "idle")
+        team.mkdir()
+        (team / "agent.py").write_text(IDLE_TEAM)
+        for _ in range(ROUNDS):
+            ours.append(_isolated_rate(team))
+            theirs.append(_framework_rate(framework, team) if framework else RECORDED_RATE)
+    yield Figure(
+        "Idle 200-step games, isolated",
+        max(ours),
+        max(theirs),
+        "games a CPU second",
+        "the unisolated framework" + ("" if framework else ", as recorded on another machine"),
+        at_least=1,
+    )
+
+
+def _isolated_rate(team: Path) -> float:
+    """With the start of the warm process, and the time of every process under it."""
+    close_warm_processes()
+    started = cpu_seconds()
+    result = evaluate("hideseek", team, against=team, n=GAMES, jobs=1, tier="strongest")
+    close_warm_processes()
+    seconds = cpu_seconds() - started
+    assert result.to_json()["agents"][0]["metrics"]["steps"]["mean"] == 200
+    return GAMES / seconds
+
+
+def _framework_rate(framework: str, team: Path) -> float:
+    """Its games alone, without Python's start or its imports."""
+    played = subprocess.run(
+        [sys.executable, "-B", "-X", "utf8", "-c", _FRAMEWORK_GAMES, team.parent, str(GAMES)],
+        cwd=framework,
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    return GAMES / float(played.stdout.split()[-1])

@@ -42,6 +42,7 @@ def agent_doing(write):
         (["return None"], "invalid_action", "None is not an action"),
         (["return 'jump'"], "invalid_action", "forward, left, right, grab, shoot"),
         (["return True"], "invalid_action", "True"),
+        (["return 10**5000"], "invalid_action", "huge number"),
         (["return 17"], "invalid_action", "17"),
         (["return ['left']"], "invalid_action", "['left']"),
         (["while True: pass"], "timeout", 'agent.py", line 7'),

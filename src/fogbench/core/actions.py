@@ -22,6 +22,14 @@ class ActionCodec(Generic[Action]):
     write: Callable[[Action], Json]
 
 
+def shown(answer: object) -> str:
+    """An agent's answer, short enough for a message."""
+    try:
+        return reprlib.repr(answer)
+    except ValueError:  # Python refuses to write out an integer of over 4,300 digits.
+        return "An answer with a huge number"
+
+
 def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
     """For a fixed list of actions, each given as itself, its name or its number."""
     by_name = {action.name.lower(): action for action in actions}
@@ -37,7 +45,7 @@ def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
             action = by_number.get(int(answer))
         if action is None:
             raise InvalidAction(
-                f"{reprlib.repr(answer)} is not an action. Choose from: {', '.join(by_name)}."
+                f"{shown(answer)} is not an action. Choose from: {', '.join(by_name)}."
             )
         return action
 

@@ -1,5 +1,6 @@
 """An agent's failure is data, not a crash."""
 
+import os
 import traceback
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,7 +9,8 @@ from pathlib import Path
 from fogbench.core.text import shortened
 from fogbench.core.world import Role
 
-_CORE = str(Path(__file__).parent)
+_CORE = f"{Path(__file__).parent}{os.sep}"
+_FOGBENCH = f"{Path(__file__).parent.parent}{os.sep}"
 _FRAMES_SHOWN = 12
 _MESSAGE_LIMIT = 2_000
 
@@ -76,6 +78,8 @@ def failure_from(error: BaseException, *, loading: bool = False) -> AgentFailure
 def with_stack(cause: str, stack: traceback.StackSummary) -> str:
     """The cause, followed by the frames that belong to the agent."""
     own = [frame for frame in stack if not frame.filename.startswith((_CORE, "<frozen "))]
+    # Fogbench's frames are of interest only when a built-in agent fails.
+    own = [frame for frame in own if not frame.filename.startswith(_FOGBENCH)] or own
     if not own:
         return cause
     frames = "".join(traceback.format_list(own[-_FRAMES_SHOWN:])).rstrip()

@@ -8,6 +8,8 @@ from fogbench.core.errors import FogbenchError, InputError, WorkError
 from fogbench.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from fogbench.course.tournament import tournament
+    from fogbench.report.tour import demo
     from fogbench.runs.catalogue import list_worlds, new_agent
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.playthrough import play
@@ -18,20 +20,24 @@ __all__ = [
     "InputError",
     "WorkError",
     "__version__",
+    "demo",
     "evaluate",
     "list_worlds",
     "new_agent",
     "open_run",
     "play",
+    "tournament",
 ]
 
 # Imported on first use, so that `import fogbench` stays quick.
 _HOMES = {
+    "demo": "fogbench.report.tour",
     "evaluate": "fogbench.runs.evaluation",
     "list_worlds": "fogbench.runs.catalogue",
     "new_agent": "fogbench.runs.catalogue",
     "open_run": "fogbench.runs.run",
     "play": "fogbench.runs.playthrough",
+    "tournament": "fogbench.course.tournament",
 }
 
 

@@ -17,6 +17,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import MAX_EPISODES
+from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import EVALUATION, Lineup, Settings, default_agents, make_settings
 from fogbench.runs.players import open_referee
 from fogbench.runs.rows import to_row
@@ -27,7 +28,7 @@ Watcher: TypeAlias = Callable[[AnyWorld, Frame], None]
 
 
 @dataclass(frozen=True)
-class Playthrough:
+class Playthrough(ShownInNotebooks):
     settings: Settings
     seeds: EpisodeSeeds
     agents: Mapping[Role, str]

@@ -16,6 +16,7 @@ from fogbench.core.options import Json
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.world import Role
 from fogbench.runs.database import connect, explained_errors
+from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import Lineup, Settings
 from fogbench.runs.rows import Row, from_row, read_faults
 from fogbench.version import VERSION
@@ -53,7 +54,7 @@ class Result(NamedTuple):
     faults: tuple[Fault, ...]
 
 
-class Run:
+class Run(ShownInNotebooks):
     """An open run file. Close it, or use it in a `with` block."""
 
     def __init__(self, path: Path | None, *, create: bool = False) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fogbench.core.faults import Fault
 from fogbench.core.options import Json
 from fogbench.core.spec import Optimum
+from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import Settings
 from fogbench.runs.run import Result, Run, StoredLineup
 from fogbench.runs.statistics import Estimate, Tally
@@ -54,7 +55,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(ShownInNotebooks):
     settings: Settings
     agents: Sequence[AgentSummary]
     comparisons: Sequence[Comparison]

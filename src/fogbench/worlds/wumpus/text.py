@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fogbench.worlds.wumpus.board import EAST, NORTH, SOUTH, WEST, Cave, Direction, Room
 
-_ARROWS = {EAST: ">", NORTH: "^", WEST: "<", SOUTH: "v"}
+ARROWS = {EAST: ">", NORTH: "^", WEST: "<", SOUTH: "v"}
 
 
 def cave_picture(cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool) -> str:
@@ -12,7 +12,7 @@ def cave_picture(cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool)
 
     def contents(room: Room) -> str:
         marks = [
-            _ARROWS[facing] * (room == agent),
+            ARROWS[facing] * (room == agent),
             "P" * (room in cave.pits),
             ("W" if wumpus_alive else "w") * (room == cave.wumpus),
             "G" * (room == cave.gold),

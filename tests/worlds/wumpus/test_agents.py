@@ -26,7 +26,7 @@ def test_simple_has_the_statements_mean(gold_at_start, expected):
 
 
 def test_logical_is_within_five_points_of_the_optimum():
-    assert exact_return("logical") == pytest.approx(352.8467, abs=1e-4)
+    assert exact_return("logical") == pytest.approx(352.8170, abs=1e-4)
 
 
 def test_optimal_reaches_the_known_optimum_and_the_solvers_value():

@@ -1,0 +1,43 @@
+"""Interactive fiction: play any Z-machine story, one typed command at a time."""
+
+from importlib.util import find_spec
+
+from fogbench.core.actions import ActionCodec
+from fogbench.core.agent import BuiltinAgent
+from fogbench.core.errors import missing_extra
+from fogbench.core.spec import Metric, WorldSpec
+from fogbench.worlds.fiction.observation import Check, Observation
+from fogbench.worlds.fiction.options import FictionOptions
+from fogbench.worlds.fiction.rules import FictionWorld, Rules, read_command
+
+__all__ = ["SPEC", "Check", "Observation", "Rules"]
+
+
+def _require() -> None:
+    if find_spec("jericho") is None:
+        raise missing_extra("fiction", "The world fiction")
+
+
+SPEC = WorldSpec(
+    name="fiction",
+    about="Interactive fiction: play any Z-machine story, one typed command at a time.",
+    package=__name__,
+    options=FictionOptions,
+    rules={1: FictionWorld},
+    actions=ActionCodec(read_command, str),
+    metrics={
+        "score": Metric("The story's score at the end.", higher_is_better=True),
+        "return": Metric("The score gained since the start.", higher_is_better=True),
+        "steps": Metric("Commands, not counting checks."),
+        "won": Metric("Won the story.", higher_is_better=True, rate=True),
+        "died": Metric("Died in the story.", higher_is_better=False, rate=True),
+        "checks": Metric("Commands tried with the Guardian."),
+    },
+    agents={
+        "random": BuiltinAgent(f"{__name__}.agents.random:RandomAgent", "Picks any valid action."),
+    },
+    line_up=("random",),
+    episodes=10,
+    headline=("score",),
+    require=_require,
+)

@@ -1,0 +1,1 @@
+"""The built-in agents of interactive fiction, and the parts of `llm`."""

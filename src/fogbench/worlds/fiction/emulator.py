@@ -1,0 +1,109 @@
+"""The story in a child process, so that nothing it does can hang or crash the referee."""
+
+import socket
+import subprocess
+import sys
+from multiprocessing.connection import Connection
+from typing import Any, cast
+
+from fogbench.core.errors import InputError, WorkError
+from fogbench.worlds.fiction.zmachine.commands import COMPASS
+from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
+from fogbench.worlds.fiction.zmachine.game import Scene
+
+COMMAND_SECONDS = 10.0
+SEARCH_SECONDS = 400.0
+"""In CPU time, so that a busy machine changes no result."""
+_SERVER = "fogbench.worlds.fiction.zmachine.server"
+_WALL_FACTOR = 12
+"""A child that gets no CPU at all is given up after so many times its limit."""
+
+
+class _Died(Exception):
+    """The child crashed or ran out of time."""
+
+
+class Emulator:
+    """The child keeps nothing between requests but the story, so a new one can always take over."""
+
+    def __init__(self, story: bytes) -> None:
+        self._story = story
+        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+
+    def max_score(self) -> int | None:
+        return cast(int | None, self._at_the_start("max_score"))
+
+    def start(self, seed: int) -> Scene:
+        return cast(Scene, self._at_the_start("start", seed))
+
+    def play(self, snapshot: Snapshot, command: str) -> Scene:
+        """Raises `Refused` for a command that cannot be run."""
+        try:
+            return cast(Scene, self._request(COMMAND_SECONDS, "play", snapshot, command))
+        except _Died:
+            raise Refused("The story crashed or hung on that command.") from None
+
+    def valid_actions(self, scene: Scene, exhaustive: bool) -> tuple[str, ...]:
+        request = ("valid_actions", scene.snapshot, scene.text, exhaustive)
+        try:
+            return cast(tuple[str, ...], self._request(SEARCH_SECONDS, *request))
+        except _Died:
+            return (*COMPASS, "wait")
+
+    def close(self) -> None:
+        if self._child is not None:
+            (process, connection), self._child = self._child, None
+            connection.close()
+            process.kill()
+            process.wait()
+
+    def _at_the_start(self, *request: Any) -> Any:
+        try:
+            return self._request(3 * COMMAND_SECONDS, *request)
+        except (_Died, Refused) as error:
+            self.close()
+            cause = str(error) or "It crashes the emulator."
+            raise InputError(f"The story does not start. {cause} Is the file damaged?") from None
+
+    def _request(self, seconds: float, *request: Any) -> Any:
+        """A second child tells a story's fault from a child that was killed from outside."""
+        try:
+            return self._request_once(seconds, request)
+        except _Died:
+            return self._request_once(seconds, request)
+
+    def _request_once(self, seconds: float, request: tuple[Any, ...]) -> Any:
+        try:
+            connection = self._connection()
+            connection.send((seconds, *request))
+            if not connection.poll(_WALL_FACTOR * seconds):
+                raise TimeoutError
+            answer = connection.recv()
+        except BaseException as error:
+            # Even after an interruption: the answer would be taken for that of the next request.
+            self.close()
+            if isinstance(error, OSError | EOFError):
+                raise _Died from None
+            raise
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _connection(self) -> Connection:
+        if self._child is None:
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                try:
+                    process = subprocess.Popen(
+                        [sys.executable, "-P", "-m", _SERVER, str(theirs.fileno())],
+                        stdin=subprocess.DEVNULL,
+                        stdout=subprocess.DEVNULL,
+                        stderr=subprocess.DEVNULL,
+                        pass_fds=[theirs.fileno()],
+                        start_new_session=True,
+                    )
+                except OSError as error:
+                    raise WorkError(f"Cannot start the emulator: {error}") from None
+                self._child = process, Connection(ours.detach())
+            self._child[1].send_bytes(self._story)
+        return self._child[1]

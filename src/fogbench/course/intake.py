@@ -86,7 +86,10 @@ def take_in(spec: WorldSpec, source: str | PathLike[str], *, strict: bool = Fals
     items = list_download(source, spec.entry_files)
     platform = platform_of(items)
     uploads, ignored = find_uploads(spec, items, platform)
-    if not uploads or any(upload.title.lower() in spec.entry_files for upload in uploads):
+    is_one_team = any(item.path.name.lower() in spec.entry_files for item in items) and all(
+        upload.entrant.load_error or upload.title.lower() in spec.entry_files for upload in uploads
+    )
+    if not uploads or is_one_team:
         raise InputError(
             f"{source} holds no teams' submissions. Give a folder with a folder or a zip for "
             "each team, or the zip that Moodle or Canvas gives for all submissions."
@@ -158,7 +161,9 @@ def _team(name: str, uploads: list[Upload], download: Path, strict: bool) -> Tea
     notes = []
     if len(uploads) > 1:
         notes.append(f"These uploads are the same, so they count as one: {listed(titles)}.")
-    if upload.group == name and upload.title.partition(" from ")[0] not in (name, f"{name}.zip"):
+    if upload.group == name and not (
+        entrant.load_error or re.match(rf"{name}(\.zip|$)", upload.title)
+    ):
         notes.append(f"Took {upload.title} for group {name}.")
     stands_alone = not upload.uploader and Path(entrant.source).is_relative_to(download)
     source = entrant.source if stands_alone else inside

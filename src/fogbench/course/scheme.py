@@ -166,11 +166,11 @@ def _part(name: str, table: _Table) -> Part:
         marks,
         round=None if round_ is None else int(round_),
         lowest=table.number("lowest", high=float(marks)) if "lowest" in given else Fraction(0),
-        table=[by_rank.number(rank, high=float(marks)) for rank in by_rank.values],
+        table=tuple(by_rank.number(rank, high=float(marks)) for rank in by_rank.values),
         metric=table.word("metric") if is_metric or "metric" in given else None,
         zero=_level(table, "zero") if is_metric else None,
         full=_level(table, "full") if is_metric else None,
-        against=table.names("against"),
+        against=tuple(table.names("against")),
     )
 
 

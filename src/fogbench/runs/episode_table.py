@@ -15,12 +15,14 @@ def write_episodes(path: Path, run: Run, evaluation: Evaluation) -> None:
     metrics = _metric_names(evaluation)
     episodes = max(agent.episodes for agent in evaluation.agents)
     names = {agent.name for agent in evaluation.agents}
+    lineups = [lineup for lineup in run.lineups() if lineup.agents[role].name in names]
+    # The file may hold games against earlier opponents. The line-ups just played come last.
+    opponents = [lineups[-1].agents[other].name for other in others]
 
     def rows() -> Iterator[list[Cell]]:
-        for lineup in run.lineups():
+        for lineup in lineups:
             name = lineup.agents[role].name
-            opponents = [lineup.agents[other].name for other in others]
-            if name not in names:
+            if [lineup.agents[other].name for other in others] != opponents:
                 continue
             for result in run.results(lineup, range(min(episodes, lineup.planned))):
                 values = [result.metrics.get(metric) for metric in metrics]

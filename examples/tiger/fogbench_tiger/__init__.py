@@ -1,0 +1,26 @@
+"""The tiger problem, as a world in a package of its own."""
+
+from fogbench.core.actions import enum_codec
+from fogbench.core.agent import BuiltinAgent
+from fogbench.core.spec import Metric, WorldSpec
+from fogbench_tiger.rules import Action, TigerOptions, TigerWorld
+
+SPEC = WorldSpec(
+    name="tiger",
+    about="The tiger problem: treasure is behind one door, and a tiger behind the other.",
+    package=__name__,
+    options=TigerOptions,
+    rules={1: TigerWorld},
+    actions=enum_codec(Action),
+    metrics={
+        "return": Metric("The sum of the rewards.", higher_is_better=True),
+        "steps": Metric("Actions taken."),
+        "eaten": Metric("Opened the tiger's door.", higher_is_better=False, rate=True),
+    },
+    agents={
+        "rash": BuiltinAgent(f"{__name__}.agents:Rash", "Opens a door without listening."),
+        "patient": BuiltinAgent(f"{__name__}.agents:Patient", "Listens until it is fairly sure."),
+    },
+    line_up=("rash", "patient"),
+    episodes=1_000,
+)

@@ -1,0 +1,6 @@
+from fogbench.testing import WorldConformance
+
+
+class TestTiger(WorldConformance):
+    world = "tiger"
+    agent = "patient"

@@ -35,7 +35,9 @@ def table(*headers: str, left: int = 1) -> Table:
 
 
 def print_json(document: Json, file: IO[str] | None = None) -> None:
-    print(json.dumps(document, indent=2), file=file or sys.stdout, flush=True)
+    file = file or sys.stdout
+    json.dump(document, file, indent=2)
+    print(file=file, flush=True)
 
 
 def reserve_stdout() -> IO[str]:

@@ -86,7 +86,8 @@ class LocalPlayer(Player):
         if self._code.failure is not None:
             raise self._code.failure.with_traceback(None)
         self._move_seconds = briefing.move_seconds
-        seconds = max(LOAD_SECONDS, briefing.move_seconds) if briefing.move_seconds else 0
+        # A built-in may download a model or compile a kernel as it starts.
+        seconds = 0 if self._entrant.builtin else load_seconds(briefing)
         if not self._code.loaded:
             try:
                 self._call(seconds, self._code.load, 0, loading=True)
@@ -155,6 +156,10 @@ class LocalPlayer(Player):
             return self._call(self._move_seconds, function, agent)
         except AgentFailure:
             return None
+
+
+def load_seconds(briefing: Briefing) -> float:
+    return max(LOAD_SECONDS, briefing.move_seconds) if briefing.move_seconds else 0
 
 
 def _explanation(agent: Any) -> Json:

@@ -67,6 +67,8 @@ class WorldSpec:
     optima: Callable[[Any], tuple[Optimum, ...]] = lambda options: ()
     entry_files: tuple[str, ...] = ("agent.py",)
     """What a submission's folder may name its agent's file."""
+    provided_modules: tuple[str, ...] = ()
+    """Modules that its submission loader supplies, so that nobody is told to install them."""
     require: Callable[[], None] = lambda: None
     """Raises `InputError`, with the install command, if something that it needs is missing."""
 

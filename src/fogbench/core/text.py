@@ -1,6 +1,7 @@
 """Users' text: reading it as people save it, and showing it safely."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
@@ -10,12 +11,17 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+def at_home(path: str | os.PathLike[str]) -> Path:
+    """The path with `~` expanded. Unlike `Path.expanduser`, it leaves an unknown `~name` as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
     """The content of a user's file, which `what` names in errors, of at most `limit` bytes."""
     try:
-        with path.expanduser().open("rb") as file:
+        with at_home(path).open("rb") as file:
             content = file.read(limit + 1)
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):
         raise InputError(f"{path}: there is no such {what}. Check the path.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot read this {what}: {error.strerror}.") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fogbench.core.registry import world_spec
+from fogbench.core.text import at_home
 from fogbench.report.folder import claim_folder
 from fogbench.report.site import write_tour
 from fogbench.runs.catalogue import list_worlds
@@ -29,7 +30,7 @@ def demo(
 
     `show` is called with each world's evaluation as soon as it is done.
     """
-    folder = Path(out).expanduser()
+    folder = at_home(out)
     claim_folder(folder)
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         runs = []

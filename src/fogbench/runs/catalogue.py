@@ -9,6 +9,7 @@ from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json, write_options
 from fogbench.core.registry import world_names, world_spec
 from fogbench.core.spec import WorldSpec
+from fogbench.core.text import at_home
 
 LANGUAGES = {"python": ".py", "prolog": ".pl"}
 
@@ -62,7 +63,7 @@ def new_agent(world: str, folder: str | PathLike[str], language: str = "python")
     }
     if language not in by_language:
         raise unknown_name(f"language for a {world} starter:", language, by_language)
-    targets = {Path(folder).expanduser() / file.name: file for file in by_language[language]}
+    targets = {at_home(folder) / file.name: file for file in by_language[language]}
     for target in targets:
         if target.exists() or target.is_symlink():
             raise InputError(f"{target} already exists, and was left as it is. Use another folder.")

@@ -70,7 +70,7 @@ class Settings:
         return flat | write_options(self.world_options())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Lineup:
     """The agents that play together, by role."""
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fogbench.core.episode import Episode
 from fogbench.core.faults import Fault, FaultKind
 from fogbench.core.player import Usage
+from fogbench.core.world import Role
 
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -45,7 +46,7 @@ def from_row(row: Row) -> Episode:
         read_faults(row.faults),
         json.loads(row.actions),
         json.loads(zlib.decompress(row.explanations)) if row.explanations else {},
-        {role: Usage(**used) for role, used in json.loads(row.usage or "{}").items()},
+        read_usage(row.usage),
     )
 
 
@@ -56,3 +57,7 @@ def read_faults(column: str | None) -> tuple[Fault, ...]:
         Fault(fault["role"], FaultKind(fault["kind"]), fault["step"], fault["message"])
         for fault in json.loads(column)
     )
+
+
+def read_usage(column: str | None) -> dict[Role, Usage]:
+    return {role: Usage(**used) for role, used in json.loads(column or "{}").items()}

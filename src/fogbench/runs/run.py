@@ -2,6 +2,7 @@
 
 import json
 import platform
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
@@ -13,12 +14,14 @@ from fogbench.core.episode import Episode, Frame, replay
 from fogbench.core.errors import InputError
 from fogbench.core.faults import Fault
 from fogbench.core.options import Json
+from fogbench.core.player import Usage
 from fogbench.core.seeds import EpisodeSeeds
+from fogbench.core.text import at_home
 from fogbench.core.world import Role
 from fogbench.runs.database import connect, explained_errors
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import Lineup, Settings
-from fogbench.runs.rows import Row, from_row, read_faults
+from fogbench.runs.rows import Row, from_row, read_faults, read_usage
 from fogbench.version import VERSION
 
 _PAGE = 2_000
@@ -35,7 +38,7 @@ class StoredAgent:
     isolated: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class StoredLineup:
     id: int
     agents: Mapping[Role, StoredAgent]
@@ -118,8 +121,11 @@ class Run(ShownInNotebooks):
             return [
                 StoredLineup(
                     lineup_id,
-                    {role: agents[agent_id] for role, agent_id in json.loads(seats).items()},
-                    tuple(json.loads(pairing)),
+                    {
+                        sys.intern(role): agents[agent_id]
+                        for role, agent_id in json.loads(seats).items()
+                    },
+                    tuple(map(sys.intern, json.loads(pairing))),
                     planned,
                 )
                 for lineup_id, seats, pairing, planned in rows
@@ -149,6 +155,13 @@ class Run(ShownInNotebooks):
                     )
                 ]
             yield from results
+
+    def usage(self, lineup: StoredLineup) -> Iterator[tuple[Role, Usage]]:
+        """What the agents printed and used, in each planned episode that measured it."""
+        for page in _pages(range(lineup.planned)):
+            with explained_errors(self.path):
+                used = [read_usage(column) for (column,) in self._page("usage", lineup, page)]
+            yield from (item for by_role in used for item in by_role.items())
 
     def episode(self, lineup: StoredLineup, number: int) -> Episode:
         with explained_errors(self.path):
@@ -267,17 +280,17 @@ class Run(ShownInNotebooks):
 
 def open_run(path: str | PathLike[str]) -> Run:
     """Opens a stored run."""
-    return Run(Path(path).expanduser())
+    return Run(at_home(path))
 
 
 def start_run(out: str | PathLike[str] | None) -> Run:
     """Opens the file to resume, or makes it. With no file, the run lasts until it is closed."""
-    return Run(None if out is None else Path(out).expanduser(), create=True)
+    return Run(None if out is None else at_home(out), create=True)
 
 
 def stored_seed(out: str | PathLike[str] | None) -> int | None:
     """The seed of the run that `out` holds, if it holds one."""
-    if out is None or not Path(out).expanduser().exists():
+    if out is None or not at_home(out).exists():
         return None
     with start_run(out) as run:
         return run.settings.seed if run.note("settings") else None

@@ -1,8 +1,8 @@
 """A cave as text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from fogbench.worlds.wumpus.board import EAST, NORTH, SOUTH, WEST, Cave, Direction, Room
+from fogbench.worlds.wumpus.board import EAST, NORTH, SOUTH, WEST, Board, Cave, Direction, Room
 
 ARROWS = {EAST: ">", NORTH: "^", WEST: "<", SOUTH: "v"}
 
@@ -17,13 +17,17 @@ def cave_picture(cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool)
             ("W" if wumpus_alive else "w") * (room == cave.wumpus),
             "G" * (room == cave.gold),
         ]
-        return "".join(marks).center(4)
+        return "".join(marks)
 
-    columns = range(1, cave.board.width + 1)
+    return rooms_picture(cave.board, contents)
+
+
+def rooms_picture(board: Board, contents: Callable[[Room], str]) -> str:
+    columns = range(1, board.width + 1)
     wall = "   +" + "----+" * len(columns)
     lines = [wall]
-    for y in range(cave.board.height, 0, -1):
-        lines += [f"{y:2} |" + "".join(f"{contents((x, y))}|" for x in columns), wall]
+    for y in range(board.height, 0, -1):
+        lines += [f"{y:2} |" + "".join(f"{contents((x, y)).center(4)}|" for x in columns), wall]
     lines.append("    " + " ".join(f"{x:^4}" for x in columns).rstrip())
     return "\n".join(lines)
 

@@ -35,16 +35,21 @@ _NO_ANSWER = {
 def check(entrant: Entrant, options: StonesOptions, open_player: OpenPlayer) -> Findings:
     rules = Rules.of(options)
     sheets = {name: _Sheet(name, weight) for name, weight in WEIGHTS.items()}
+    no_marks = tuple(Mark(name, 0, weight) for name, weight in WEIGHTS.items())
     with open_player(entrant) as player, closing(Candidate(player, rules)) as candidate:
         try:
             if not candidate.has_procedures():
                 return Findings(notes=("It has none of the five procedures, so it has no marks.",))
+        except CannotStart:
+            # The trial episodes, on the same land, have already said why.
+            return Findings(marks=no_marks)
+        try:
             for land in lands(rules.land):
                 for situation in situations(land):
                     sheets[situation.procedure].examine(candidate, situation)
         except CannotStart as failure:
-            marks = tuple(Mark(name, 0, weight) for name, weight in WEIGHTS.items())
-            return Findings((Problem(FaultKind.LOAD.value, str(failure)),), marks)
+            problem = Problem(FaultKind.LOAD.value, f"It cannot start on another land. {failure}")
+            return Findings((problem,), no_marks)
     return Findings(
         tuple(problem for sheet in sheets.values() for problem in sheet.problems()),
         tuple(sheet.mark() for sheet in sheets.values()),

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from fogbench.core.actions import ActionCodec
 from fogbench.core.agent import BuiltinAgent
-from fogbench.core.errors import missing_extra
+from fogbench.core.errors import InputError, missing_extra
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.worlds.fiction.observation import Check, Observation
 from fogbench.worlds.fiction.options import FictionOptions
@@ -16,6 +16,11 @@ __all__ = ["SPEC", "Check", "Observation", "Rules"]
 def _require() -> None:
     if find_spec("jericho") is None:
         raise missing_extra("fiction", "The world fiction")
+
+
+def _need_actions(options: FictionOptions) -> None:
+    if options.valid_actions == "none":
+        raise InputError("This agent chooses among the valid actions. Drop valid_actions=none.")
 
 
 SPEC = WorldSpec(
@@ -34,9 +39,21 @@ SPEC = WorldSpec(
         "checks": Metric("Commands tried with the Guardian."),
     },
     agents={
-        "random": BuiltinAgent(f"{__name__}.agents.random:RandomAgent", "Picks any valid action."),
+        "random": BuiltinAgent(
+            f"{__name__}.agents.random:RandomAgent", "Picks any valid action.", check=_need_actions
+        ),
+        "heuristic": BuiltinAgent(
+            f"{__name__}.agents.heuristic:HeuristicAgent",
+            "The memories and ranking of llm, with no model.",
+            check=_need_actions,
+        ),
+        "llm": BuiltinAgent(
+            f"{__name__}.agents.llm:LlmAgent",
+            "A language model, with memories and a Guardian that can each be switched off.",
+            check=_need_actions,
+        ),
     },
-    line_up=("random",),
+    line_up=("random", "heuristic"),
     episodes=10,
     headline=("score",),
     require=_require,

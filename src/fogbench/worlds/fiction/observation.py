@@ -16,6 +16,7 @@ class Check(NamedTuple):
     ends: bool
     """It ends the story, in any way."""
     reward: int
+    wins: bool = False
 
 
 @dataclass(frozen=True)

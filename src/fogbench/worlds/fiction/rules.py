@@ -125,11 +125,11 @@ class FictionWorld(World[State, Observation, str]):
 
     def _check(self, state: State, command: str) -> State:
         tried = self._play(state.scene, command)
-        reward = tried.score - state.scene.score
+        reward, ending = tried.score - state.scene.score, tried.ending
         return state._replace(
             checks=state.checks + 1,
             checks_this_step=state.checks_this_step + 1,
-            check=Check(command, tried.text, tried.ending == DIED, bool(tried.ending), reward),
+            check=Check(command, tried.text, ending == DIED, bool(ending), reward, ending == WON),
         )
 
     def _find_valid_actions(self, scene: Scene) -> tuple[str, ...]:

@@ -57,7 +57,10 @@ def read_templates(image: Image) -> list[Template]:
             if None not in tokens and len(slots) <= 2:
                 parts = [token if isinstance(token, str) else "{}" for token in tokens]
                 synonyms = frozenset(word.text for word in words)
-                templates.append(Template(" ".join([verb, *parts]), slots, action, synonyms))
+                # Infocom makes `get` and `take` one verb, but one does not take into a boat.
+                moving = "get" in synonyms and parts[:1] in (["in"], ["on"], ["out"], ["up"])
+                pattern = " ".join(["get" if moving else verb, *parts])
+                templates.append(Template(pattern, slots, action, synonyms))
     return sorted(templates, key=_usualness)
 
 

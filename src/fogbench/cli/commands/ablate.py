@@ -1,0 +1,50 @@
+"""`fogbench ablate`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fogbench.cli import flags
+
+
+def command(
+    world: flags.WorldName,
+    agent: Annotated[
+        str, Argument(help="A built-in agent that has switches, with options as name,key=value.")
+    ],
+    baselines: Annotated[
+        list[str] | None,
+        Argument(metavar="[BASELINE]...", help="More agents to compare it with."),
+    ] = None,
+    n: Annotated[
+        int | None, Option("-n", "--episodes", help="Episodes for each agent.", show_default=False)
+    ] = None,
+    assignments: flags.Assignments = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = 1,
+    out: flags.RunOut = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Measure what each part of an agent is worth, by switching off one at a time."""
+    from fogbench.cli.evaluation_tables import show_evaluation
+    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.core.options import split_assignments
+    from fogbench.runs.ablation import ablate
+
+    stdout = reserve_stdout()
+    with progress_bar("Playing") as progress:
+        evaluation = ablate(
+            world,
+            agent,
+            baselines or [],
+            n=n,
+            options=split_assignments(assignments or []),
+            seed=seed,
+            out=out,
+            jobs=jobs,
+            progress=progress,
+        )
+    if as_json:
+        print_json(evaluation.to_json(), stdout)
+    else:
+        show_evaluation(console(stdout), evaluation)

@@ -1,0 +1,32 @@
+"""The Guardian's part: trying a choice out before it is played."""
+
+from fogbench.worlds.fiction.observation import Check, Observation
+
+
+class Guardian:
+    """Remembers this step's checks."""
+
+    def __init__(self) -> None:
+        self.checks: dict[str, Check] = {}
+        self._intended: str | None = None
+
+    def hear(self, check: Check | None) -> str | None:
+        """Takes the latest report, and gives the intended command if that cleared it."""
+        intended, self._intended = self._intended, None
+        if check is None:
+            self.checks.clear()
+            return None
+        self.checks[check.command] = check
+        return None if self.forbids(check.command) else intended
+
+    def forbids(self, action: str) -> bool:
+        """Death, or any other ending but a win."""
+        check = self.checks.get(action)
+        return check is not None and (check.fatal or (check.ends and not check.wins))
+
+    def vet(self, action: str, seen: Observation) -> str:
+        """The action itself, or first a check of it."""
+        if action in self.checks or not seen.checks_left:
+            return action
+        self._intended = action
+        return f"check {action}"

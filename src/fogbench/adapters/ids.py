@@ -19,7 +19,9 @@ def register_environments() -> None:
     for env_id, settings in _registrations():
         # Gymnasium refuses a version of a name that is registered without one.
         if not {env_id, env_id.rpartition("-")[0]} & gymnasium.registry.keys():
-            gymnasium.register(env_id, _ENV, **{"vector_entry_point": _VECTOR_ENV, **settings})
+            # The environment refuses a step out of order itself, so it needs no wrapper for that.
+            defaults = {"vector_entry_point": _VECTOR_ENV, "order_enforce": False}
+            gymnasium.register(env_id, _ENV, **(defaults | settings))
 
 
 def _registrations() -> Iterator[tuple[str, dict[str, Any]]]:

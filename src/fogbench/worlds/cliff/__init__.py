@@ -27,7 +27,15 @@ SPEC = WorldSpec(
         "random": BuiltinAgent(
             f"{__name__}.agents.random:RandomAgent", "Takes any allowed action at random."
         ),
+        "fastest": BuiltinAgent(
+            f"{__name__}.agents.lapping:FastestAgent",
+            "Works out where it is from what it sees, and goes round in the fewest steps.",
+        ),
+        "safest": BuiltinAgent(
+            f"{__name__}.agents.lapping:SafestAgent",
+            "Goes round at the lowest cost that still lets it finish in time.",
+        ),
     },
-    line_up=("random",),
+    line_up=("random", "fastest", "safest"),
     episodes=1_000,
 )

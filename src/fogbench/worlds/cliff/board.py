@@ -1,6 +1,7 @@
 """The map: its cells, its fixed cliffs and the track."""
 
 from functools import cache
+from itertools import combinations
 from typing import TypeAlias
 
 Cell: TypeAlias = int
@@ -33,6 +34,11 @@ CREDITS: dict[Cell, tuple[int, ...]] = {
     if entry != "-"
 }
 FLOOR: tuple[Cell, ...] = tuple(CREDITS)
+
+
+@cache
+def all_layouts(extra_cliffs: int) -> tuple[Layout, ...]:
+    return tuple(map(frozenset, combinations(FLOOR, extra_cliffs)))
 
 
 def is_cliff(layout: Layout, cell: Cell) -> bool:

@@ -1,0 +1,146 @@
+"""The best way to finish a lap, from anywhere and for every layout, if the layout were known."""
+
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fogbench.worlds.cliff.board import (
+    CELLS,
+    CREDITS,
+    FLOOR,
+    SIDE,
+    TRACK_LENGTH,
+    Cell,
+    Layout,
+    all_layouts,
+    cliffs_around,
+    is_cliff,
+)
+from fogbench.worlds.cliff.rules import MOVES, Action
+
+Numbers: TypeAlias = NDArray[np.int64]
+
+WALKS = (Action.UP, Action.RIGHT, Action.DOWN, Action.LEFT)
+NO_LAP = 1 << 28
+"""The price of what cannot lead to a lap."""
+_STEP_BITS = 8
+"""A price's low bits count its steps."""
+
+
+class Progress(NamedTuple):
+    cell: Cell
+    credited: frozenset[int] = frozenset()
+
+    def after(self, action: Action) -> "Progress":
+        cell = self.cell + MOVES[action]
+        return Progress(cell, self.credited.union(CREDITS[cell])) if cell in CREDITS else FALLEN
+
+    @property
+    def is_lap(self) -> bool:
+        return len(self.credited) == TRACK_LENGTH
+
+
+FALLEN = Progress(0)
+
+
+class Prices(NamedTuple):
+    """What an agent minds."""
+
+    step: int
+    cliff_nearby: int
+
+
+def steps_of(price: Numbers) -> Numbers:
+    return price % (1 << _STEP_BITS)
+
+
+class LapTable:
+    """Only one of each eight layouts is solved, as the rest are its turns and reflections."""
+
+    def __init__(self, extra_cliffs: int, prices: Prices) -> None:
+        self._graph = _graph()
+        solved: dict[Layout, int] = {}
+        symmetries, columns = [], []
+        for layout in all_layouts(extra_cliffs):
+            images = [sorted(symmetry[cell] for cell in layout) for symmetry in _SYMMETRIES]
+            symmetries.append(images.index(min(images)))
+            columns.append(solved.setdefault(frozenset(min(images)), len(solved)))
+        self._symmetries, self._columns = np.array(symmetries), np.array(columns)
+        self._table = _solve(self._graph, list(solved), prices)
+
+    def prices(self, progress: Progress, layouts: Numbers) -> Numbers:
+        """The price of each walk and the best lap after it, by walk and index of `all_layouts`."""
+        graph = self._graph
+        images = graph.images[graph.following[graph.numbers[progress]]]
+        found = self._table[images[:, self._symmetries[layouts]], self._columns[layouts]]
+        return found.astype(np.int64)
+
+
+lap_table = cache(LapTable)
+
+
+class _Graph(NamedTuple):
+    """The 11,000 or so cases of progress, numbered."""
+
+    numbers: dict[Progress, int]
+    following: Numbers
+    """By number and walk."""
+    images: Numbers
+    """By number and symmetry."""
+
+
+def _symmetries() -> list[list[Cell]]:
+    grid = np.arange(len(CELLS)).reshape(SIDE, SIDE)
+    return [np.rot90(side, turns).ravel().tolist() for side in (grid, grid.T) for turns in range(4)]
+
+
+_SYMMETRIES = _symmetries()
+
+
+@cache
+def _graph() -> _Graph:
+    found = [FALLEN, *map(Progress, FLOOR)]
+    numbers = {progress: number for number, progress in enumerate(found)}
+    following = []
+    for progress in found:
+        is_over = progress == FALLEN or progress.is_lap
+        reached = [FALLEN if is_over else progress.after(walk) for walk in WALKS]
+        for new in reached:
+            if new not in numbers:
+                numbers[new] = len(found)
+                found.append(new)
+        following.append([numbers[new] for new in reached])
+
+    crediting_only = {tracks[0]: cell for cell, tracks in CREDITS.items() if len(tracks) == 1}
+    images = []
+    for symmetry in _SYMMETRIES:
+        track_image = {track: CREDITS[symmetry[cell]][0] for track, cell in crediting_only.items()}
+        arcs = {arc: frozenset(track_image[t] for t in arc) for arc in {p.credited for p in found}}
+        images.append([numbers.get((symmetry[cell], arcs[arc]), 0) for cell, arc in found])  # type: ignore[call-overload]
+    return _Graph(numbers, np.array(following), np.array(images).T)
+
+
+def _solve(graph: _Graph, layouts: list[Layout], prices: Prices) -> NDArray[np.int32]:
+    """By progress and layout: the price of the step that led there, and of the best lap after."""
+
+    def price(layout: Layout, cell: Cell) -> int:
+        if is_cliff(layout, cell):
+            return NO_LAP
+        return (prices.step + prices.cliff_nearby * cliffs_around(layout, cell) << _STEP_BITS) + 1
+
+    by_cell = np.array([[price(layout, cell) for layout in layouts] for cell in CELLS], np.int32)
+    cells = np.array([progress.cell for progress in graph.numbers])
+    credited = np.array([len(progress.credited) for progress in graph.numbers])
+    table = np.where((credited == TRACK_LENGTH)[:, None], by_cell[cells], np.int32(NO_LAP))
+    # Credits are never lost, so value iteration can settle one count of them at a time.
+    for count in reversed(range(1, TRACK_LENGTH)):
+        unsettled = level = np.flatnonzero(credited == count)
+        while len(unsettled):
+            best = table[graph.following[unsettled]].min(axis=1) + by_cell[cells[unsettled]]
+            improved = np.zeros(len(table), np.bool_)
+            improved[unsettled] = (best < table[unsettled]).any(axis=1)
+            table[unsettled] = np.minimum(best, NO_LAP)
+            unsettled = level[improved[graph.following[level]].any(axis=1)]
+    return table

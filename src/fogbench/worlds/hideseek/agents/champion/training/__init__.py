@@ -1,0 +1,1 @@
+"""Writes the champion's books. Nothing here is needed in play."""

@@ -1,0 +1,24 @@
+"""Writes the books of the built-in mazes again: all, or those named as arguments."""
+
+import sys
+
+from fogbench.core.options import read_options
+from fogbench.worlds.hideseek.agents.champion.book import BOOKS
+from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import train
+from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan
+from fogbench.worlds.hideseek.options import HideSeekOptions
+
+MAZES = ("course", "figure")
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(MAZES):
+        sys.exit(f"{__doc__} Choose from: {', '.join(MAZES)}.")
+    for name in names or MAZES:
+        path = BOOKS / f"{name}.npz"
+        train(Game(read_options(HideSeekOptions, {"maze": name})), Plan()).save(path)
+        print(f"Wrote {path}.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,129 @@
+"""Fictitious play over routes: each round, both sides answer all that the other has played.
+
+What a sighting turns out to be worth feeds back into every stage that can lead to it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from fogbench.worlds.hideseek.agents.champion.book import (
+    ANYWHERE,
+    HIDER,
+    SEEKER,
+    Book,
+    Route,
+    Situation,
+)
+from fogbench.worlds.hideseek.agents.champion.training.atlas import seed_compiled_code
+from fogbench.worlds.hideseek.agents.champion.training.simulator import (
+    DISCOUNT,
+    Routes,
+    Side,
+    best_route,
+    mean_worth,
+)
+from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan, Schedule, Stage
+
+TRAINED_SHARES = (0.15, 0.35)
+"""The share of trained seekers among those that the Ghost answers, and the same for hiders.
+
+The rest are ordinary. A cautious seeker loses only a few steps against them, and a hider many.
+"""
+GHOST_EFFORT = 0.001
+LEFT_OVER = 0.03
+
+
+def train(game: Game, plan: Plan, seed: int = 0) -> Book:
+    """A book against the ordinary population and against itself."""
+    return _Training(game, game.ordinary_routes, TRAINED_SHARES, seed).book(plan)
+
+
+def best_response(game: Game, rival: Book, plan: Plan, seed: int = 0) -> Book:
+    """A book against one rival alone, whose routes it knows but not which will be chosen."""
+    return _Training(game, partial(game.book_routes, rival), (0, 0), seed).book(plan)
+
+
+class _Pool:
+    """The routes of one side in one stage, as the other side meets them."""
+
+    def __init__(self, given: Routes, trained_share: float) -> None:
+        self._given, self._trained_share = given, trained_share
+        self.trained: list[Route] = []
+
+    def sample(self, count: int, rng: np.random.Generator) -> Routes:
+        sample: Routes = rng.choice(self._given, count, replace=False)
+        if self.trained:
+            trained = round(count * self._trained_share)
+            sample[:trained] = rng.choice(np.array(self.trained), trained)
+        return sample
+
+
+class _Training:
+    def __init__(
+        self,
+        game: Game,
+        population: Callable[[Stage, int], Routes],
+        trained_shares: tuple[float, float],
+        seed: int,
+    ) -> None:
+        self._game, self._population, self._trained_shares = game, population, trained_shares
+        self._rng = np.random.default_rng(seed)
+        seed_compiled_code(seed)
+        # Until a sighting has been played out, it is taken to end as under full sight.
+        worth = DISCOUNT ** game.atlas.capture.astype(float)
+        self._worth = (worth, worth.T.copy())
+        self._answers: dict[Situation, list[Route]] = defaultdict(list)
+
+    def book(self, plan: Plan) -> Book:
+        for stages in self._game.stages(plan):
+            pools = [(self._pool(stage, SEEKER), self._pool(stage, HIDER)) for stage in stages]
+            for _ in range(stages[0].schedule.rounds):
+                for stage, (seekers, hiders) in zip(stages, pools, strict=True):
+                    self._answer(stage, HIDER, hiders, seekers)
+                    self._answer(stage, SEEKER, seekers, hiders)
+        routes = {key: list(map(_without_last_stays, kept)) for key, kept in self._answers.items()}
+        pacmen, ghosts = self._game.fixed
+        return Book(self._game.board, (int(pacmen[0]), int(ghosts[0])), routes)
+
+    def _pool(self, stage: Stage, side: int) -> _Pool:
+        return _Pool(self._population(stage, side), self._trained_shares[side])
+
+    def _answer(self, stage: Stage, side: int, own: _Pool, enemy: _Pool) -> None:
+        schedule, rules = stage.schedule, self._side(side, stage.schedule)
+        enemies = enemy.sample(schedule.sample, self._rng)
+        for situation in stage.situations(side):
+            _, here, there = situation
+            # An enemy that starts in sight makes a sighting, which is another situation.
+            unseen = ~rules.meets[here, enemies[:, 0]] | (there != ANYWHERE)
+            route = best_route(here, schedule.lengths[side], enemies[unseen], rules)
+            if side == SEEKER:
+                _stop_when_done(route, enemies[unseen], rules)
+            own.trained.append(self._game.in_full(stage, side, _without_last_stays(route)))
+            kept = self._answers[situation] = [*self._answers[situation], route][-schedule.kept :]
+            if stage.is_sighting:
+                others = enemy.sample(schedule.sample, self._rng)
+                rules.worth[here, there] = mean_worth(np.array(kept), others, rules)
+
+    def _side(self, side: int, schedule: Schedule) -> Side:
+        atlas, meets = self._game.atlas, self._game.meets
+        if side == SEEKER:
+            # A Ghost that has not been met yet is some 30 steps from capture.
+            outlook = np.full(schedule.lengths[SEEKER] + 1, DISCOUNT**30)
+            return Side(atlas.dashes, meets, self._worth[side], 1.0, outlook, 0.0)
+        # The danger from such a Pacman falls to nothing as time runs out.
+        outlook = np.minimum(0.6, np.arange(schedule.horizon, -1, -1) / 150)
+        return Side(atlas.walks, meets, self._worth[side], -1.0, outlook, GHOST_EFFORT)
+
+
+def _stop_when_done(route: Route, hiders: Routes, rules: Side) -> None:
+    """The last few hiders of a sample are a poor guide, so they are left to the seeker's map."""
+    unmet = ~np.logical_or.accumulate(rules.meets[route[1:], hiders[:, 1:]], axis=1)
+    last = min(1 + np.count_nonzero(unmet.mean(axis=0) > LEFT_OVER), len(route) - 1)
+    route[last:] = route[last]
+
+
+def _without_last_stays(route: Route) -> Route:
+    return route[: np.flatnonzero(np.diff(route)).max(initial=0) + 2]

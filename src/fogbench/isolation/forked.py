@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import select
+import shutil
 import signal
 import socket
 import struct
@@ -19,7 +20,7 @@ from fogbench.isolation import bubblewrap, installation, landlock, limits, secco
 from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.confinement import Allowance, Sandbox
 from fogbench.isolation.meter import Reading, measure, parent_of
-from fogbench.isolation.process import Ending
+from fogbench.isolation.process import Ending, SandboxLost
 from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, LANDLOCK, PLAIN
 
 _PATIENCE_SECONDS = 120
@@ -79,17 +80,6 @@ class WarmProcess:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
-
-
-class SandboxLost(WorkError):
-    """The processes around an agent failed or were killed, which is not the agent's doing."""
-
-    def __init__(self, cause: str) -> None:
-        self.cause = cause or "one of its processes was killed."
-        super().__init__(cause)
-
-    def __str__(self) -> str:
-        return f"An agent's sandbox failed: {self.cause}"
 
 
 class ForkedProcess:
@@ -152,6 +142,8 @@ class ForkedProcess:
         if ending := self._hang_up():
             return ending
         self._signal_all(signal.SIGKILL)
+        if self._warm.tier != BUBBLEWRAP:
+            shutil.rmtree(self.home, ignore_errors=True)
         if self._warm.tier == PLAIN:
             # Here nothing stops an agent from killing its keeper.
             return Ending(None, None, "")

@@ -3,7 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from fogbench.core.errors import WorkError
 from fogbench.isolation.meter import Reading
+
+
+class SandboxLost(WorkError):
+    """The processes around an agent failed or were killed, which is not the agent's doing."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause = cause or "one of its processes was killed."
+        super().__init__(cause)
+
+    def __str__(self) -> str:
+        return f"An agent's sandbox failed: {self.cause}"
 
 
 class Ending(NamedTuple):

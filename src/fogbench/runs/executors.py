@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Generator, Iterator
@@ -10,9 +11,10 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Protocol
+from typing import Any, Protocol
 
 from fogbench.core.errors import InputError, WorkError
+from fogbench.isolation.process import SandboxLost
 from fogbench.runs.batches import Batch, BatchPlayer, PlayedBatch
 
 MAX_JOBS = 1024
@@ -51,7 +53,7 @@ def local_executor(jobs: int | None) -> Executor:
 class InProcess:
     def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
         with closing(BatchPlayer()) as player:
-            yield from map(player.play, batches)
+            yield from (_play(player, batch) for batch in batches)
 
 
 class GrowingExecutor:
@@ -92,9 +94,9 @@ class Pool:
         )
 
     def _play(self, batches: Iterator[Batch], unfinished: list[Batch]) -> Iterator[PlayedBatch]:
-        from loky import ProcessPoolExecutor
-
-        pool = ProcessPoolExecutor(self.jobs, initializer=_start_worker, initargs=(os.getpid(),))
+        # Workers that are killed, with all under them, cannot remove their agents' folders.
+        scratch = tempfile.TemporaryDirectory(prefix="fogbench-", ignore_cleanup_errors=True)
+        pool = start_pool(self.jobs, env={"TMPDIR": scratch.name})
         running: dict[Future[PlayedBatch], Batch] = {}
         try:
             while True:
@@ -111,13 +113,28 @@ class Pool:
                     yield played
         finally:
             pool.shutdown(kill_workers=bool(unfinished))
+            scratch.cleanup()
 
 
 _worker_player = BatchPlayer()
 
 
+def start_pool(jobs: int, **settings: object) -> Any:
+    """Processes that end when this one does, however it ends."""
+    from loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),), **settings)
+
+
 def play_in_worker(batch: Batch) -> PlayedBatch:
-    return _worker_player.play(batch)
+    return _play(_worker_player, batch)
+
+
+def _play(player: BatchPlayer, batch: Batch) -> PlayedBatch:
+    try:
+        return player.play(batch)
+    except SandboxLost:
+        return player.play(batch)
 
 
 def _start_worker(referee_id: int) -> None:

@@ -59,6 +59,7 @@ def test_a_folder_loses_the_same_bundled_libraries(tmp_path):
         ({"7.rar": ""}, "7.rar is not a zip"),
         ({"7/main.py": ""}, "no agent.py. It holds 7/main.py"),
         ({}, "It is empty"),
+        ({"7/agent.py": "", "7/pyvenv.cfg": ""}, "Left out 7: bundled libraries"),
         ({"a.zip": {"b.zip": {"c.zip": {"d.zip": FILES}}}}, "nested more than 3"),
         (FILES | {"../x": ""}, "7.zip is refused: ../x would land outside"),
     ],

@@ -92,6 +92,14 @@ def test_a_link_in_a_zip_of_folders_troubles_one_team(tmp_path):
     assert second.load_error is None
 
 
+@pytest.mark.parametrize("top", ["An_1_assignsubmission_file", "an_1_2_7.zip", "é" * 200])
+def test_an_upload_of_which_nothing_is_kept_forfeits(tmp_path, top):
+    files = {f"{top}/site-packages/x.py": "", "2.zip": AGENT}
+    entrants = take_in(SPEC, write_zip(tmp_path / "all.zip", files)).entrants
+    assert entrants[0].load_error is None
+    assert "nothing but libraries" in entrants[1].load_error
+
+
 def test_moodle_in_each_of_its_layouts(teams_in):
     teams = teams_in(
         {

@@ -177,7 +177,7 @@ def test_code_that_has_changed_since_is_not_checked_in_its_place(tmp_path):
     write_folder(tmp_path / "class", {"1/agent.py": BROKEN, "2/agent.py": shooter(0)})
     marks, _ = grade([run], Scheme())
     assert part(marks, "completeness") == {"1": 3, "2": 0, "3": 3}
-    assert marks.notices[0].endswith("comes from their faults in the run: 1, 2.")
+    assert marks.notices[0].endswith("or lack a library: 1, 2.")
 
 
 def test_an_unfinished_run_is_not_marked(tmp_path):

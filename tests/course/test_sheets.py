@@ -146,6 +146,21 @@ def test_a_groups_id_is_not_taken_for_a_participants(sheet):
     assert matched(sheet("\n".join(["Identifier,Group", *rows])), entries) == ["1", "2", "1", []]
 
 
+def test_nor_is_it_in_an_unknown_language(sheet):
+    rows = "Tunniste,Nimi,Tila,Ryhmä,Arvosana\nOsallistuja11,A,x,Cats,\nOsallistuja5,B,x,Owls,"
+    assert matched(sheet(rows, grade="Arvosana"), [entry("1", ("Moodle", "11", "Owls"))]) == [
+        [],
+        "1",
+    ]
+
+
+def test_a_maximum_that_cannot_be_read_is_pointed_out(sheet):
+    filled = fill(sheet(CANVAS.replace("20.00", "#REF!").format("", ""), grade="Arena"), "Canvas")
+    assert filled.notices == [
+        "The sheet gives no maximum that can be read, so its grades are out of 10."
+    ]
+
+
 def test_a_row_that_fits_two_teams_gets_neither(sheet):
     assert matched(sheet("Identifier,Group\nParticipant 11,2"), teams("Moodle")) == [["1", "2"]]
 

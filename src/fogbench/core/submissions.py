@@ -69,7 +69,8 @@ def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submissi
         raise Refusal(f"There are several archives in it: {listed(archives)}. Keep one.")
     if not archives:
         holds = f" It holds {listed(paths)}." if paths else " It is empty."
-        raise Refusal(f"The submission has no {' or '.join(entry_files)}.{holds}")
+        reason = f"The submission has no {' or '.join(entry_files)}.{holds}"
+        raise Refusal(" ".join([reason, *notes[:_NAMES_SHOWN]]))
     if not depth_left:
         raise Refusal(f"Its zips are nested more than {MAX_NESTED_ZIPS} deep. Zip the folder once.")
     inner = _open(folder / archives[0], entry_files, depth_left - 1)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from fogbench.core.capabilities.check import CHECK
 from fogbench.core.entrants import Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.text import shortened
@@ -14,6 +15,7 @@ from fogbench.course.check import TRIALS, Verdict, check
 from fogbench.course.intake import Intake, find_again
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import Progress
+from fogbench.runs.plan import TOURNAMENT
 from fogbench.runs.run import Run, StoredAgent
 
 _NOTE = "checks"
@@ -28,7 +30,7 @@ class Completeness:
     reason: str
     has_marks: bool = False
     checked: bool = True
-    """False where the run's own episodes had to stand in for a check."""
+    """False where no check could be run, and at best the run's episodes stand in."""
 
     @property
     def share(self) -> Fraction:
@@ -98,6 +100,9 @@ def _lacks_imports(verdict: Verdict) -> bool:
 
 def _from_episodes(run: Run, names: Sequence[str]) -> dict[str, Completeness]:
     """By each agent's first episodes in each role, as many as a check would play."""
+    if run.settings.kind != TOURNAMENT and run.settings.spec.find(CHECK):
+        # Episodes say nothing of the marks that the world's own tests give.
+        return dict.fromkeys(names, Completeness(0, 1, "not checked", checked=False))
     causes: dict[str, dict[Role, list[str]]] = {name: {} for name in names}
     for lineup in run.lineups() if names else ():
         for role, agent in lineup.agents.items():

@@ -1,5 +1,6 @@
 """What lies at the top of a class's download, be it a folder or a zip."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -79,11 +80,14 @@ def _zip_items(archive: Archive, entry_files: Sequence[str]) -> list[Item]:
 def _extract(archive: Archive, top: str, members: list[Member], folder: Path) -> Item:
     if top in ("/", "//", ".."):
         raise Refusal(f"{members[0].path} would land outside its folder")
-    item = Item(folder / top, is_folder=len(members[0].path.parts) > 1)
+    path = folder / top
     try:
-        return replace(item, left_out=tuple(archive.extract(members, folder)))
+        left_out = archive.extract(members, folder)
+        if not os.path.lexists(path):
+            raise Refusal("it holds nothing but libraries and clutter")
     except Refusal as refusal:
-        return replace(item, refusal=f"{top} is refused: {refusal}.")
+        return Item(path, len(members[0].path.parts) > 1, f"{top} is refused: {refusal}.")
+    return Item(path, path.is_dir(), left_out=tuple(left_out))
 
 
 def _by_top(members: list[Member]) -> dict[str, list[Member]]:

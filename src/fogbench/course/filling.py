@@ -64,6 +64,11 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         if row.cell(column) and read_number(row.cell(column)) != grade:
             replaced.append(str(match.person))
     notices = []
+    if not sheet.maximum() and sheet.platform:
+        notices.append(
+            f"The sheet gives no maximum that can be read, so its grades are out of "
+            f"{figure(marks.out_of)}."
+        )
     if maximum != marks.out_of:
         notices.append(
             f"The sheet's maximum is {figure(maximum)}, so it has each total × "

@@ -196,8 +196,8 @@ class Marker:
             unchecked += [] if finding.checked else [entry.name]
             yield entry.name, check_score(part.marks, finding)
         self._notice(
-            f"Their code is not here as it was played, or lacks a library here, so {part.name} "
-            "comes from their faults in the run",
+            f"For {part.name}, these could not be checked here as they were played, because "
+            "they have moved or changed, were refused, or lack a library",
             unchecked,
         )
 

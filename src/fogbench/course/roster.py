@@ -24,8 +24,11 @@ class Match:
 
 def match_rows(sheet: Sheet, entries: Sequence[Entry], groups: Sheet | None) -> list[Match]:
     """By a row's group and by who handed the work in. Failing those, by a name that is unique."""
-    people = _with_groups(sheet.people(), groups.people()) if groups else sheet.people()
     uploads = [(uploader, entry.name) for entry in entries for uploader in entry.uploaders]
+    people = sheet.people_in_presumed_groups()
+    if not any(_teams_of_group(group, entries, uploads) for group in {p.group for p in people}):
+        people = sheet.people()
+    people = _with_groups(people, groups.people()) if groups else people
     group_names = {person.group for person in people if person.group}
     by_group = {group: _teams_of_group(group, entries, uploads) for group in group_names}
     by_id = _teams_by_id(uploads, sheet.platform, set(map(_letters, group_names)))

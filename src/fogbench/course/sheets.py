@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -84,6 +84,13 @@ class Sheet:
                 people.append(Person(row, id_, row.cell(name), row.cell(self._group)))
         return people
 
+    def people_in_presumed_groups(self) -> list[Person]:
+        """For a worksheet in an unknown language, where any group stands before the grade."""
+        if self.platform != MOODLE or self._group is not None or self._column("status"):
+            return []
+        column = self.grade_column() - 1
+        return [replace(person, group=person.row.cell(column)) for person in self.people()]
+
     def grade_column(self) -> int:
         cells = self.header.cells
         assignments = [n for n, cell in enumerate(cells) if _ASSIGNMENT.fullmatch(cell.strip())]
@@ -113,7 +120,9 @@ class Sheet:
         """The most that the platform allows for the grade, as it is written, or nothing."""
         grade, column = self.grade_column(), self._column("maximum")
         if column is None and self.platform == MOODLE:
-            column = grade + 1  # In every language it follows the grade.
+            # In every language it follows the grade, and is the same for everyone.
+            following = {person.row.cell(grade + 1) for person in self.people() if person.id}
+            column = grade + 1 if len(following) == 1 else None
         if column is not None:
             cells = [row.cell(column) for row in self._body]
         else:

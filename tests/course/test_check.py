@@ -87,6 +87,14 @@ def test_memory_near_the_limit_is_worth_a_note(tmp_path):
     assert "of the 256 MB allowed" in verdict.notes[0]
 
 
+def test_a_lone_file_that_needs_its_folder_is_told_so(tmp_path, write):
+    team = write_team(tmp_path / "1", top="Path(__file__).with_name('a.npy').read_bytes()")
+    write("1/a.npy", "")
+    verdict = quick_check(team / "agent.py", isolate=None)
+    assert kinds(verdict) == ["load"]
+    assert "check its folder" in verdict.notes[0]
+
+
 def test_a_zip_that_is_refused_is_a_problem_and_a_wrong_path_an_error(tmp_path):
     assert kinds(quick_check(write_zip(tmp_path / "1.zip", {"1/main.py": ""}))) == ["load"]
     with pytest.raises(InputError, match="no such"):

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import cycle, islice
 from os import PathLike
-from pathlib import Path
 
 from fogbench.core.capabilities.check import CHECK, Findings, Mark, Problem
 from fogbench.core.entrants import AgentSource, Entrant, refused_entrant, resolve_entrant
@@ -16,6 +15,7 @@ from fogbench.core.player import NOTHING_MEASURED
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
+from fogbench.core.text import at_home
 from fogbench.core.world import Role
 from fogbench.course.imports import missing_imports
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
@@ -25,6 +25,10 @@ from fogbench.runs.players import open_player, open_referee
 TRIALS = 3
 """Episodes in each role."""
 _NEAR_THE_LIMIT = 0.5
+_ONLY_THE_FILE = (
+    "Only this file and the modules that it imports were tried. "
+    "If it reads other files, such as weights, check its folder."
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,8 @@ def check(
     problems += findings.problems
     said = {problem.message for problem in problems}
     notes = [*entrant.notes, *entrant.misnamed, *findings.notes, *_near_limits(settings, trials)]
+    if entrant.isolated and entrant.folder is None and any(trial.fault for trial in trials):
+        notes.append(_ONLY_THE_FILE)
     notes = [note for note in notes if note not in said]
     return Verdict(entrant.name, settings, problems, findings.marks, notes, trials)
 
@@ -104,7 +110,7 @@ def _entrant(spec: WorldSpec, submission: AgentSource) -> Entrant:
         return resolve_entrant(spec, submission).with_isolation(True)
     except InputError as error:
         # What is wrong inside a file is a finding, where a mistyped path is bad usage.
-        if not Path(submission).expanduser().is_file():
+        if not at_home(submission).is_file():
             raise
         return refused_entrant(str(submission), str(submission), str(error))
 

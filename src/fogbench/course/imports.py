@@ -45,7 +45,6 @@ def missing_imports(spec: WorldSpec, entrant: Entrant) -> list[MissingImport]:
         return []
     root = entrant.folder or entrant.file.parent
     own = _own_modules(entrant.files(), root)
-    provided = getattr(spec, "provided_modules", ("agent_interface", "environment"))
     missing: dict[str, MissingImport] = {}
     files = [entrant.file]
     for file in files:
@@ -54,7 +53,7 @@ def missing_imports(spec: WorldSpec, entrant: Entrant) -> list[MissingImport]:
                 if not top or top in own:
                     named = [found for part in (top, *rest) for found in own.get(part, ())]
                     files += [found for found in dict.fromkeys(named) if found not in files]
-                elif top not in missing and top not in provided and not _installed(top):
+                elif top not in (*missing, *spec.provided_modules) and not _installed(top):
                     where = file.relative_to(root).as_posix()
                     missing[top] = MissingImport(top, where, node.lineno)
     return list(missing.values())

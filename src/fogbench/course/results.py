@@ -9,12 +9,13 @@ from fogbench.core.options import Json
 from fogbench.course.games import Game, read_games
 from fogbench.course.rank_intervals import rank_intervals
 from fogbench.course.standings import Standing, rank_teams
+from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import TOURNAMENT, Settings
 from fogbench.runs.run import Run, StoredLineup
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Tournament(ShownInNotebooks):
     settings: Settings
     teams: Sequence[str]
     """In the order in which they were entered."""
@@ -83,11 +84,10 @@ def _most_used(run: Run, lineups: list[StoredLineup]) -> tuple[dict[str, float],
     slowest: dict[str, float] = defaultdict(float)
     largest: dict[str, int] = defaultdict(int)
     for lineup in lineups:
-        for result in run.results(lineup):
-            for role, used in run.episode(lineup, result.number).usage.items():
-                team = lineup.agents[role].name
-                if used.slowest_move is not None:
-                    slowest[team] = max(slowest[team], used.slowest_move)
-                if used.peak_memory is not None:
-                    largest[team] = max(largest[team], used.peak_memory)
+        for role, used in run.usage(lineup):
+            team = lineup.agents[role].name
+            if used.slowest_move is not None:
+                slowest[team] = max(slowest[team], used.slowest_move)
+            if used.peak_memory is not None:
+                largest[team] = max(largest[team], used.peak_memory)
     return slowest, largest

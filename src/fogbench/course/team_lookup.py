@@ -6,16 +6,17 @@ from pathlib import Path
 from fogbench.core.entrants import Entrant, resolve_entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.registry import world_spec
+from fogbench.core.text import at_home
 from fogbench.course.games import WORLD
 
 
 def find_team(submissions: Path, team: str) -> Entrant:
     """The team's folder or zip in `submissions` or, failing that, a built-in agent or a path."""
-    spec, submissions = world_spec(WORLD), submissions.expanduser()
+    spec, submissions = world_spec(WORLD), at_home(submissions)
     for path in (submissions / team, submissions / f"{team}.zip"):
         if team and path.exists():
             return replace(resolve_entrant(spec, path), name=team)
-    if team.partition(",")[0] in spec.agents or (team and Path(team).expanduser().exists()):
+    if team.partition(",")[0] in spec.agents or (team and at_home(team).exists()):
         return replace(resolve_entrant(spec, team), name=team)
     if not submissions.is_dir():
         raise InputError(

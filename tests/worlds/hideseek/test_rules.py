@@ -136,6 +136,12 @@ def test_a_hidden_wall_shows_only_where_a_ray_meets_it():
     assert world.rules.maze is None
 
 
+def test_the_public_rules_do_not_give_hidden_walls_away():
+    world = make(walls="hidden", starts="random")
+    assert set(world.rules.starts.ghost) == {(r, c) for r in range(9) for c in range(21)}
+    assert all(world.start(Random(seed)).ghost in COURSE.floor for seed in range(50))
+
+
 def test_an_agent_that_writes_on_its_grid_changes_no_later_one():
     world, state = make(), State((9, 1), (9, 9))
     world.observe(state, PACMAN).grid[:] = 7
@@ -174,6 +180,7 @@ def test_set_starts_may_be_any_floor_cell_and_the_other_side_stays_random():
         ({"ghost_start": "-1,3"}, "ROW,COL"),
         ({"pacman_speed": 0}, "from 1 to"),
         ({"maze": "figur"}, "course, figure or the path"),
+        ({"maze": "x" * 5_000}, "cannot read this maze file"),
         ({"starts": "random", "capture_distance": 37}, "Use starts=fixed"),
         ({"starts": "random", "maze": ["P..G"]}, "Use starts=fixed"),
     ],

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from fogbench.cli import flags, intake_flags
 from fogbench.cli.hash_seed import pin_hash_seed
 from fogbench.core.errors import InputError
+from fogbench.core.text import at_home
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
 
@@ -100,9 +101,9 @@ def command(
 def _check_exports(out: Path, *exports: Path | None) -> None:
     from fogbench.runs.csv_files import check_csv_path
 
-    taken = {out.expanduser().resolve()}
+    taken = {at_home(out).resolve()}
     for path in filter(None, exports):
         check_csv_path(path)
-        if path.expanduser().resolve() in taken:
+        if at_home(path).resolve() in taken:
             raise InputError(f"{path} is named for two results. Give each its own file.")
-        taken.add(path.expanduser().resolve())
+        taken.add(at_home(path).resolve())

@@ -3,6 +3,7 @@
 from fogbench.core.agent import BuiltinAgent
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.worlds.hideseek.actions import ACTIONS, Action
+from fogbench.worlds.hideseek.framework import MODULES
 from fogbench.worlds.hideseek.maze import Move
 from fogbench.worlds.hideseek.options import HideSeekOptions
 from fogbench.worlds.hideseek.rules import GHOST, PACMAN, HideSeekWorld, Observation, Rules
@@ -27,7 +28,7 @@ SPEC = WorldSpec(
         "random": BuiltinAgent(f"{__name__}.agents.random:RandomAgent", "Any action, by chance."),
         "greedy": BuiltinAgent(
             f"{__name__}.agents.greedy:GreedyAgent",
-            "Takes the shortest path to where it last saw the Ghost, or flees from Pacman.",
+            "Takes a shortest path to where it guesses the Ghost is, or flees from Pacman.",
         ),
         "minimax": BuiltinAgent(
             f"{__name__}.agents.minimax:MinimaxAgent",
@@ -40,4 +41,5 @@ SPEC = WorldSpec(
     },
     line_up=("random", "greedy", "minimax", "champion"),
     episodes=30,
+    provided_modules=tuple(MODULES),
 )

@@ -1,11 +1,10 @@
 """An action, and the forms in which an agent may give one."""
 
-import reprlib
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fogbench.core.actions import ActionCodec
+from fogbench.core.actions import ActionCodec, shown
 from fogbench.core.faults import InvalidAction
 from fogbench.core.options import Json
 from fogbench.worlds.hideseek.maze import DIRECTIONS, MAX_CELLS, Move
@@ -39,13 +38,6 @@ def read_action(answer: Any) -> Action:
         f"{shown(answer)} is not an action. Choose from: {', '.join(_MOVES)}. "
         'Pacman may add a number of cells, up to its speed, as in ("up", 2).'
     )
-
-
-def shown(answer: object) -> str:
-    try:
-        return reprlib.repr(answer)
-    except ValueError:  # Python refuses to write out an integer of over 4,300 digits.
-        return "An answer with a huge number"
 
 
 def write_action(action: Action) -> Json:

@@ -122,8 +122,8 @@ def _read(value: Any) -> Maze:
         return parse_maze("\n".join(value), "the maze")
     if isinstance(value, str) and value.strip().lower() in _NAMED:
         return _NAMED[value.strip().lower()]
-    if isinstance(value, str) and value.isalpha() and not Path(value).exists():
-        raise ValueError
+    if isinstance(value, str) and re.fullmatch(r"\w{,30}", value) and not Path(value).exists():
+        raise ValueError  # A mistyped name, more likely than a missing file.
     return read_maze(Path(value))
 
 

@@ -1,7 +1,7 @@
 """The rules of hide and seek."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,9 +46,13 @@ class Rules:
 
     @classmethod
     def of(cls, options: HideSeekOptions) -> "Rules":
+        maze, hidden = options.maze, options.walls == "hidden"
+        if hidden:
+            # A list of the floor cells where a side may start would give the walls away.
+            options = replace(options, maze=Maze(tuple(row.replace("#", ".") for row in maze.rows)))
         return cls(
-            options.maze if options.walls == "visible" else None,
-            (options.maze.height, options.maze.width),
+            None if hidden else maze,
+            (maze.height, maze.width),
             options.start_cells,
             {PACMAN: options.pacman_speed, GHOST: 1},
             {PACMAN: options.pacman_sight, GHOST: options.ghost_sight},
@@ -76,10 +80,11 @@ class HideSeekWorld(World[State, Observation, Action]):
     def __init__(self, options: HideSeekOptions) -> None:
         self.rules = Rules.of(options)
         self.maze = options.maze
+        self._starts = options.start_cells
         self._view = lru_cache(maxsize=1024)(self._look)
 
     def start(self, rng: Rng) -> State:
-        return State(*self.rules.starts.draw(rng))
+        return State(*self._starts.draw(rng))
 
     def observe(self, state: State, role: Role) -> Observation:
         position, enemy = state.position(role), state.position(ENEMY[role])

@@ -22,9 +22,10 @@ class GreedyAgent:
     def act(self, observation: Observation) -> Action:
         known = self._known
         known.update(observation)
+        suspects = known.suspects(observation.position)
         # It keeps to one guess at the enemy's cell until it sees that the guess is wrong.
-        if self._guess is None or self._guess not in known.enemy:
-            (self._guess,) = self._rng.choices(list(known.enemy), list(known.enemy.values()))
+        if self._guess is None or self._guess not in suspects:
+            (self._guess,) = self._rng.choices(list(suspects), list(suspects.values()))
         distances = known.maze.distances(self._guess)
         choices = list(destinations(known.maze, observation.position, self._speed).items())
         self._rng.shuffle(choices)

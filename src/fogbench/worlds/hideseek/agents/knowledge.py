@@ -48,6 +48,11 @@ class Knowledge:
         total = sum(unseen.values())
         self.enemy = {cell: chance / total for cell, chance in unseen.items()}
 
+    def suspects(self, position: Cell) -> dict[Cell, float]:
+        """The enemy's cells that matter: those with a way to `position`, if any has one."""
+        reachable = self.maze.distances(position)
+        return {cell: p for cell, p in self.enemy.items() if cell in reachable} or self.enemy
+
     def _learn_walls(self, walls: np.ndarray) -> None:
         self._walls = walls
         self._ends: dict[Cell, list[Cell]] = {}

@@ -33,13 +33,14 @@ class MinimaxAgent:
     def act(self, observation: Observation) -> Action:
         known = self._known
         known.update(observation)
-        self._suspects = nlargest(SUSPECTS, known.enemy, key=known.enemy.__getitem__)
+        chances = known.suspects(observation.position)
+        self._suspects = nlargest(SUSPECTS, chances, key=chances.__getitem__)
         actions = destinations(known.maze, observation.position, self._rules.speed[self._role])
         ends = self._rng.sample(list(actions), len(actions))
         search = Search(self._rules, self._role, known.maze)
 
         def worth(end: Cell, depth: int) -> float:
-            return sum(known.enemy[at] * search.min_value(end, at, depth) for at in self._suspects)
+            return sum(chances[at] * search.min_value(end, at, depth) for at in self._suspects)
 
         # Iterative deepening. The first round has no budget, so that there is always a move.
         for depth in range(1, MAX_DEPTH + 1):

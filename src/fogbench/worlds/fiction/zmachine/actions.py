@@ -82,12 +82,15 @@ class ActionFinder:
             [noun for noun in handled if noun in keen or self._suits(noun, slot, snapshot)]
             for slot in template.slots
         )
-        pairs = [(a, b) for a in firsts for b in seconds if a != b and (a.held or b.held)]
         # The target is what is acted on: the box in `put X in box`, the door in `unlock door`.
         target = 0 if " with " in template.pattern else 1
-        pairs = [pair for pair in pairs if pair[1 - target].held or pair[1 - target] in keen]
-        unusual = self._unusual_targets(template, pairs, target, trials) if basic else set()
-        yield from (p for p in pairs if p[target] in unusual or p[0] in keen or p[1] in keen)
+        pairs = [(a, b) for a in firsts for b in seconds if a != b]
+        held_tool = [pair for pair in pairs if pair[1 - target].held]
+        unusual = self._unusual_targets(template, held_tool, target, trials) if basic else set()
+        yield from (p for p in held_tool if p[target] in unusual or p[0] in keen or p[1] in keen)
+        if not template.slots[1 - target].held:
+            # As in `fill bottle with water`.
+            yield from (p for p in pairs if p[target].held and p[0] in keen and p[1] in keen)
 
     def _unusual_targets(
         self, template: Template, pairs: list[tuple[Noun, Noun]], target: int, trials: Trials

@@ -44,7 +44,9 @@ class NounFinder:
         """The objects near the player, then what only `text` speaks of, if the parser agrees."""
         game, memory = self._game, snapshot.memory
         player = game.landmarks.player
-        held = game.objects.children(memory, player)
+        held = game.objects.descendants(memory, player)
+        # The player can feel these even in the dark.
+        in_hand = game.objects.children(memory, player)
         around = game.objects.descendants(memory, game.room(memory))
         nearby = [n for n in dict.fromkeys([*around, *held]) if n != player]
         phrases = {number: self._phrase(memory, number, nearby) for number in nearby}
@@ -53,7 +55,7 @@ class NounFinder:
         for number in sorted(nearby, key=lambda number: (number not in held, number)):
             if (phrase := phrases[number]) and phrase not in nouns:
                 reply = self._reply(snapshot, phrase)
-                if number in held or reply not in self._out_of_sight:
+                if number in in_hand or reply not in self._out_of_sight:
                     nouns[phrase] = Noun(phrase, (number,), number in held)
                     replies.add(reply)
         named = {word for noun in nouns.values() for word in self._words[noun.objects[0]]}

@@ -44,6 +44,7 @@ class Repertoire:
             template
             for template in chosen.values()
             if len(template.slots) == 2 and (template.action, 1) not in self._basic
+            if template.pattern != "take {} from {}"
         ]
 
     def is_basic(self, template: Template) -> bool:

@@ -127,5 +127,5 @@ def _as_seen_by(episode: Episode, roles: set[str]) -> Episode:
         episode,
         faults=tuple(f if f.role in roles else replace(f, message="") for f in episode.faults),
         explanations={role: told for role, told in episode.explanations.items() if role in roles},
-        usage={},
+        usage={role: used for role, used in episode.usage.items() if role in roles},
     )

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_TICKS = 4
+_TICKS = 6
+_MARGIN = 0.04
 _BINS = 40
 
 
 @dataclass(frozen=True)
 class Axis:
-    ticks: Sequence[float]
+    low: float
+    high: float
     percent: bool = False
 
     @classmethod
@@ -23,13 +25,18 @@ class Axis:
         low, high = min(finite), max(finite)
         if math.isclose(low, high, abs_tol=1e-9):
             low, high = min(low, 0), max(high, 0) or 1
-        step = _round_step((high - low) / _TICKS)
-        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-        return cls([tick * step for tick in range(first, last + 1)], percent)
+        margin = (high - low) * _MARGIN
+        return cls(low - margin, high + margin, percent)
+
+    @property
+    def ticks(self) -> list[float]:
+        step = _round_step((self.high - self.low) / _TICKS)
+        first, last = math.ceil(self.low / step), math.floor(self.high / step)
+        return [tick * step for tick in range(first, last + 1)]
 
     def at(self, value: float) -> str:
         """How far along the value is, for CSS."""
-        return f"{(value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
+        return f"{(value - self.low) / (self.high - self.low):.2%}"
 
     def label(self, tick: float) -> str:
         return f"{tick * 100:zg}%" if self.percent else f"{tick:z,.8g}"

@@ -78,7 +78,7 @@ def _write_replays(chapter: Chapter, replays: Replays, entries: Sequence[Entry])
     for done, entry in enumerate(entries, start=1):
         for number, episode in entry.episodes.items():
             siblings = [
-                (f"{other.summary.name} in this world", chapter.replay_id(other.lineup, number))
+                (f"same world: {other.summary.name}", chapter.replay_id(other.lineup, number))
                 for other in entries
                 if other is not entry and number in other.episodes
             ]
@@ -142,5 +142,6 @@ def _card(chapter: Chapter, entries: Sequence[Entry]) -> Card:
         (summary.name, f"{name} {written(summary.metrics[name], spec.metrics[name], False)[0]}")
         for summary, *_ in played
     ]
-    previews = [chapter.replay_id(entry.lineup, entry.picks["typical"][0]) for entry in played]
-    return Card(chapter.home, spec.name, spec.about, figures, previews[-1] if previews else None)
+    best = max(played, key=lambda entry: entry.summary.metrics["return"].mean, default=None)
+    preview = chapter.replay_id(best.lineup, best.picks["typical"][0]) if best else None
+    return Card(chapter.home, spec.name, spec.about, figures, preview)

@@ -34,7 +34,8 @@ def moves_in_words(world: AnyWorld, frame: Frame) -> str:
         describe = world.describe_action
         return ", ".join([f"{role} {describe(move)}" for role, move in frame.actions.items()])
     for role, move in frame.actions.items():
-        return f"{world.describe_action(move)} ({frame.rewards[role]:+g})"
+        reward = frame.rewards[role]
+        return world.describe_action(move) + (f" ({reward:+g})" if reward else "")
     return "start" if frame.outcome is None else "fault"
 
 

@@ -18,6 +18,7 @@ from fogbench.report.narration import Narrator, moves_in_words
 
 MAX_STEPS = 5_000
 """A replay stops here, and says so."""
+_OUTPUT_KEPT = 2_000
 
 
 class ReplayEncoder:
@@ -30,13 +31,16 @@ class ReplayEncoder:
         self, episode: Episode, frames: Sequence[Frame], agents: Mapping[Role, str]
     ) -> dict[str, Json]:
         frames = frames[: MAX_STEPS + 1]
+        # The other metrics of a two-sided game are only one side's.
+        metrics = episode.metrics if len(agents) == 1 else {"steps": episode.steps}
         return {
             "world": self._spec.name,
             "agents": dict(agents),
             "outcome": episode.outcome.replace("_", " "),
             "length": episode.steps,
-            "metrics": {name: f"{value:,.6g}" for name, value in episode.metrics.items()},
+            "metrics": {name: f"{value:,.6g}" for name, value in metrics.items()},
             "faults": [astuple(fault) for fault in episode.faults],
+            "outputs": {role: used.output[-_OUTPUT_KEPT:] for role, used in episode.usage.items()},
             "cut": frames[-1].outcome is None,
             **self._steps(frames),
         }
@@ -63,6 +67,8 @@ class ReplayEncoder:
         return {
             "parts": [_tagged(part) for part in places],
             "steps": steps,
+            # Not every action counts as a step in every world.
+            "counts": [self._world.steps(frame.state) for frame in frames],
             "remarks": remarks,
             "explanations": explanations,
         }

@@ -16,7 +16,7 @@ from fogbench.runs.summary import FaultGroups
 
 MAX_REPLAYS = 50_000
 """Past this, each pair has replays of only its first games."""
-_OUTPUTS_KEPT = 5
+_OUTPUTS_KEPT = 3
 _OUTPUT_LIMIT = 20_000
 _ON_THE_CARD = 3
 
@@ -77,17 +77,14 @@ def write_tournament(chapter: Chapter, replays: Replays) -> Card:
     if chapter.team is None:
         chapter.page(chapter.home, "tournament", **shared)
 
-    longest = max(
-        (game for game in tournament.games if game.number in replay_ids),
-        key=lambda game: game.steps,
-        default=None,
-    )
+    shown = (game for game in tournament.games if game.number in replay_ids)
+    by_length = sorted(shown, key=lambda game: game.steps)
     return Card(
         chapter.home,
         f"{chapter.settings.world} tournament",
         f"{len(standings):,} teams, {len(tournament.games):,} games.",
-        [(f"{each.rank}. {each.team}", f"wins {each.wins:,}") for each in standings[:_ON_THE_CARD]],
-        replay_ids[longest.number] if longest else None,
+        [(each.team, f"rank {each.rank}, wins {each.wins:,}") for each in standings[:_ON_THE_CARD]],
+        replay_ids[by_length[len(by_length) // 2].number] if by_length else None,
     )
 
 

@@ -26,7 +26,7 @@ class Passage(NamedTuple):
 
 
 class LogEntry(NamedTuple):
-    """What this step adds to a log. The viewer shows all entries so far under the title."""
+    """What this step adds to the log. All entries so far are shown beside the picture."""
 
     title: str
     heading: str

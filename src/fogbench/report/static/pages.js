@@ -21,7 +21,8 @@ function followAddress(root) {
       if (location.hash !== address) return;
       episode = asked.get("episode");
       document.getElementById("up").href = replay.home;
-      viewer.open(replay, Number(asked.get("step")), asked.get("view") ?? viewer.view);
+      const step = asked.get("step") === "end" ? replay.last : Number(asked.get("step"));
+      viewer.open(replay, step, asked.get("view") ?? viewer.view);
     } catch (error) {
       viewer.fail(error);
     }
@@ -35,7 +36,7 @@ function showEmbedded(root) {
   const viewer = new Viewer(root, () => {});
   viewer.part.link.hidden = true;
   Replay.unpack(root.dataset.replay).then(
-    (replay) => viewer.open(replay, 0, TRUTH),
+    (replay) => viewer.open(replay, 0),
     (error) => viewer.fail(error),
   );
 }

@@ -4,6 +4,7 @@ class Panels {
   constructor(replay) {
     this.replay = replay;
     this.node = html("div", { class: "panels" });
+    this.log = html("figure", { class: "logbook" });
     // What the reader has opened or folded stays so from step to step.
     this.sections = new Map();
   }
@@ -14,6 +15,10 @@ class Panels {
       for (const [kind, title, ...fields] of this.replay.at(step, view).panels) {
         if (shown.has(title)) continue;
         const history = () => this.replay.history(view, title);
+        if (kind === "LogEntry") {
+          this.showLog(title, history().slice(0, step + 1));
+          continue;
+        }
         const folded = kind === "Passage" && fields[1];
         const content = PANEL_CONTENTS[kind](fields, step, history);
         shown.set(title, this.section(title, content, folded));
@@ -25,8 +30,23 @@ class Panels {
         shown.set(title, this.section(title, explanationNode(value), false));
       }
     }
+    for (const [role, output] of Object.entries(this.replay.outputs)) {
+      const title = `The last that ${role} printed`;
+      if (output && step === this.replay.last) {
+        shown.set(title, this.section(title, PANEL_CONTENTS.Passage([output]), true));
+      }
+    }
     setChildren(this.node, [...shown.values()]);
-    for (const log of this.node.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
+  }
+
+  /** A log is long, so it stands beside the picture. */
+  showLog(title, entries) {
+    const items = entries
+      .filter(Boolean)
+      .map(([, , heading, text]) => html("li", {}, heading && html("b", {}, heading), text));
+    const list = html("ol", { class: "log", tabindex: 0 }, items);
+    this.log.replaceChildren(html("figcaption", {}, title), list);
+    list.scrollTop = list.scrollHeight;
   }
 
   section(title, content, folded) {
@@ -51,14 +71,6 @@ const PANEL_CONTENTS = {
   },
 
   Passage: ([text]) => html("pre", { class: "passage", tabindex: 0 }, text),
-
-  LogEntry(_, step, history) {
-    const entries = history().slice(0, step + 1).filter(Boolean);
-    const items = entries.map(([, , heading, text]) =>
-      html("li", {}, heading && html("b", {}, heading), text),
-    );
-    return html("ol", { class: "log", tabindex: 0 }, items);
-  },
 
   Gauge([value], step, history) {
     const values = history().map((panel) => panel?.[2] ?? 0);

@@ -1,11 +1,11 @@
 // The replay viewer: one shell for every world.
 
 const ALL_VIEWS = "all";
+const WIDE = 1000;
 
 class Viewer {
   /** `remember` is told the step and the view whenever they come to rest. */
   constructor(root, remember) {
-    this.root = root;
     this.remember = remember;
     this.part = Object.fromEntries(
       [...root.querySelectorAll("[data-part]")].map((node) => [node.dataset.part, node]),
@@ -33,7 +33,7 @@ class Viewer {
     this.part.problem.hidden = true;
     this.part.player.hidden = false;
     this.step = this.within(step);
-    this.setView(this.choices.includes(view) ? view : TRUTH);
+    this.setView(this.choices.includes(view) ? view : this.firstView);
   }
 
   fail(error) {
@@ -46,6 +46,13 @@ class Viewer {
 
   get choices() {
     return [...this.replay.views, ALL_VIEWS];
+  }
+
+  /** Two things fit side by side on a wide screen: two pictures, or a log and a picture. */
+  get firstView() {
+    const { views } = this.replay;
+    if (this.replay.at(0, TRUTH).panels.some(([kind]) => kind === "LogEntry")) return views[1];
+    return views.length === 2 && innerWidth >= WIDE ? ALL_VIEWS : TRUTH;
   }
 
   within(step) {
@@ -82,7 +89,8 @@ class Viewer {
     });
     const items = remarks.map(([step, [text, mistake]]) => {
       const attributes = { class: mistake && "mistake", onclick: () => this.go(Number(step)) };
-      return html("li", {}, html("button", attributes, html("b", {}, step), html("span", {}, text)));
+      const label = [html("b", {}, this.replay.counts[step]), html("span", {}, text)];
+      return html("li", {}, html("button", attributes, label));
     });
     this.part.marks.replaceChildren(...marks);
     this.part.remarks.replaceChildren(...items);
@@ -97,9 +105,8 @@ class Viewer {
       const caption = views.length > 1 && html("figcaption", {}, viewName(each));
       return html("figure", { "data-view": each }, caption, stage.node);
     });
-    this.part.stages.replaceChildren(...figures);
+    this.part.stages.replaceChildren(this.panels.log, ...figures);
     this.part.key.replaceChildren(keyNode(this.replay, views));
-    this.root.dataset.stages = views.length;
     for (const button of this.part.views.children) {
       button.setAttribute("aria-pressed", button.dataset.view === view);
     }
@@ -117,7 +124,7 @@ class Viewer {
     for (const [view, stage] of this.stages) stage.show(replay.at(step, view));
     this.panels.show(step, [...this.stages.keys()].reverse());
     part.scrubber.value = step;
-    part.step.textContent = `Step ${step} of ${replay.last}`;
+    part.step.textContent = `Step ${replay.counts[step]} of ${replay.length}`;
     part.moves.textContent = replay.moves(step);
     const [remark, mistake] = replay.remarks[step] ?? [];
     const ended = step === replay.last && !replay.cut;

@@ -51,7 +51,9 @@ _MONSTER = Icon(
 )
 _SLAIN = Icon("Monster, killed", (Piece(_BRIDGE, 0, 0), Piece(_MONSTER, 0, 0, 0.7, opacity=0.6)))
 _AGENT = Icon("Agent", (Disc(0, 0, 0.36, Ink.BLUE, Ink.PAPER, 0.06),))
-_CARRIER = Icon("Agent with a stone", (*_AGENT.figures, Path(_PEBBLE, Ink.PAPER)))
+_CARRIER = Icon(
+    "Agent with a stone", (*_AGENT.figures, Piece(Icon("", (Path(_PEBBLE, Ink.PAPER),)), 0, 0, 0.7))
+)
 TO_DROP = Icon("Goal: drop a stone", (Box(0, 0, 0.84, 0.84, None, Ink.RED, 0.05, rounding=0.12),))
 TO_PICK = Icon("Goal: pick it up", (Disc(0, 0, 0.4, None, Ink.GREEN, 0.06),))
 _PLAN = Icon("Plan", (Disc(0, 0, 0.11, Ink.BLUE),))
@@ -128,11 +130,11 @@ class Chart:
 
     def goals(self, icon: Icon, cells: Sequence[Cell], ink: Ink) -> list[Shape]:
         """Each is numbered by its turn."""
-        numbers = [
-            Label(x + 0.32, y - 0.32, str(turn), 0.3, ink)
-            for turn, (x, y) in enumerate(map(self._place, cells), start=1)
-        ]
-        return [self.tiles(icon, cells), *numbers]
+        shapes: list[Shape] = [self.tiles(icon, cells)]
+        for turn, (x, y) in enumerate(map(self._place, cells), start=1):
+            x, y = x + 0.38, y - 0.38
+            shapes += [Disc(x, y, 0.2, ink), Label(x, y, str(turn), 0.27, Ink.PAPER)]
+        return shapes
 
     def plan(self, cells: Sequence[Cell]) -> list[Shape]:
         route = Path(tuple(map(self._place, cells)), line=Ink.BLUE, weight=0.07)

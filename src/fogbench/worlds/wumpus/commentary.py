@@ -64,6 +64,6 @@ def _open_rooms(knowledge: Knowledge) -> Table:
     chances = posterior(knowledge)
     rows = tuple(
         (written(room), *(percent(chance[room]) for chance in chances))
-        for room in sorted(open_rooms(knowledge), key=chances.death.__getitem__)
+        for room in open_rooms(knowledge)
     )
     return Table("Open rooms, safest first", rows, ("room", *chances._fields))

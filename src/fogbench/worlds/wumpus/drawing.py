@@ -64,7 +64,9 @@ def percent(chance: float) -> str:
     """Only a certainty is written as 0% or 100%."""
     if 0 < chance <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"
+    # Equal chances must not be rounded apart by their last bits.
+    chance = round(chance, 9)
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def centre(board: Board, room: Room) -> tuple[int, int]:
@@ -119,7 +121,7 @@ def _odds(*rows: tuple[Icon, str]) -> Icon:
         bar = 0.55 * int(chance.strip("<>%")) / 100
         figures += [
             Piece(icon, -0.29, y, 0.23, opacity=1 if bar else 0.3),
-            Box(-0.15 + bar / 2, y, bar, 0.22, ink if bar else None, opacity=0.25),
-            Label(0.38, y, chance, 0.19, Ink.TEXT if bar else Ink.MUTED, "end"),
+            Box(0.4 - bar / 2, y + 0.1, bar, 0.035, ink if bar else None),
+            Label(0.4, y - 0.025, chance, 0.175, Ink.TEXT if bar else Ink.MUTED, "end"),
         ]
     return Icon("", tuple(figures))

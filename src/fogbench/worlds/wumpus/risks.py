@@ -19,7 +19,7 @@ def judge_entry(before: Knowledge, room: Room) -> Remark | None:
     entered = f"Entered a room with {_dangers(before, chances, room)}"
     if evidence.gold is not None:
         return Remark(f"{entered} after finding the gold at {written(evidence.gold)}.", True)
-    safest = min(open_rooms(before), key=chances.death.__getitem__)
+    safest = open_rooms(before)[0]
     least = chances.death[safest]
     if not least:
         return Remark(f"{entered} while a safe one was open: {written(safest)}.", True)
@@ -27,15 +27,17 @@ def judge_entry(before: Knowledge, room: Room) -> Remark | None:
         return Remark(f"{entered} when a shot would have cleared it of the wumpus.", True)
     if risk - least > _TOLERANCE:
         return Remark(f"{entered} while {written(safest)} risked only {percent(least)}.", True)
-    if risk > 1 - 1e-9:
+    if round(risk, 9) == 1:
         return Remark(f"{entered}: certain death.", True)
     return Remark(f"{entered}. No open room was much safer.")
 
 
 def open_rooms(knowledge: Knowledge) -> list[Room]:
-    """The rooms that can be entered next without crossing another that is unvisited."""
+    """The rooms that can be entered next without crossing another new one, safest first."""
     visited, board = knowledge.evidence.visited, knowledge.evidence.rules.board
-    return sorted({near for room in visited for near in board.neighbours[room]} - visited)
+    rooms = {near for room in visited for near in board.neighbours[room]} - visited
+    death = posterior(knowledge).death
+    return sorted(rooms, key=lambda room: (round(death[room], 9), room))
 
 
 def written(room: Room) -> str:

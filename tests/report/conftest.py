@@ -1,0 +1,110 @@
+import base64
+import json
+import re
+import zlib
+
+import pytest
+
+from fogbench import evaluate, open_run
+from fogbench.course.tournament import tournament
+from fogbench.report.site import write_report
+from tests.support.programs import need_program
+from tests.support.teams import CORRIDOR, RUN, WALK, write_team
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+# Not for the session: Playwright keeps an event loop running, which would trouble other tests.
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = need_program("chromium", "chromium")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must cause no error, no dialog and no request beyond the disk."""
+    troubles = []
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    context.set_default_timeout(120_000)
+    page = context.new_page()
+    page.on("console", lambda line: line.type in ("error", "warning") and troubles.append(line))
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.on("dialog", lambda dialog: (troubles.append(dialog), dialog.dismiss()))
+    page.on("request", lambda asked: asked.url.startswith("file:") or troubles.append(asked))
+    yield page
+    context.close()
+    assert not troubles
+
+
+@pytest.fixture
+def report(tmp_path):
+    """Writes the report of a run file, and returns its first page."""
+
+    def write(file, **settings):
+        with open_run(file) as run:
+            return write_report(run, tmp_path / "report", **settings)
+
+    return write
+
+
+@pytest.fixture
+def evaluated(tmp_path, report):
+    def evaluate_and_report(world, agents, n=1, **settings):
+        evaluate(world, agents, n=n, jobs=1, out=tmp_path / "run.fog", **settings)
+        return report(tmp_path / "run.fog")
+
+    return evaluate_and_report
+
+
+@pytest.fixture
+def scripted(write):
+    """An agent that gives these answers in turn."""
+
+    def write_agent(*answers, name="scripted.py"):
+        source = f"""
+            class Agent:
+                def __init__(self):
+                    self.answers = iter({answers!r})
+
+                def act(self, observation):
+                    return next(self.answers)
+            """
+        return write(name, source)
+
+    return write_agent
+
+
+@pytest.fixture
+def replays():
+    """The data of every replay in a report, by its id."""
+
+    def read(index):
+        found = {}
+        for file in index.parent.glob("replays/*.js"):
+            packed = re.fullmatch(r'Replay.arrived\("([\w+/=]+)"\);\n', file.read_text())[1]
+            found[file.stem] = json.loads(zlib.decompress(base64.b64decode(packed)))[0]
+        return found
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def class_run(tmp_path_factory):
+    """Three isolated teams in a corridor. One has markup in its name, and one fails as Ghost."""
+    folder = tmp_path_factory.mktemp("class")
+    write_team(folder / "teams/fast", f"print('said-by-fast')\n{RUN}")
+    write_team(folder / "teams" / MARKUP, f"print('said-by-slow', {MARKUP!r})\n{WALK}")
+    write_team(folder / "teams/broken", ghost=f"raise KeyError('secret-of-broken {MARKUP}')")
+    (folder / "maze.txt").write_text("\n".join(CORRIDOR))
+    options = {"maze": folder / "maze.txt", "max_steps": 8}
+    tournament(folder / "teams", options=options, seed=987654321, jobs=1, out=folder / "class.fog")
+    return folder / "class.fog"

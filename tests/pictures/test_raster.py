@@ -23,6 +23,11 @@ def test_shapes_land_on_their_cells_from_back_to_front():
     assert inks(Piece(Icon("", (Piece(DOT, 1, 0, 0.5),)), 0, 1, scale=2)) == ["PPP", "PPR"]
 
 
+@pytest.mark.parametrize("points", [(), ((1, 1),)])
+def test_a_path_that_goes_nowhere_draws_nothing(points):
+    assert inks(Path(points, Ink.RED, Ink.BLUE)) == ["PPP", "PPP"]
+
+
 def luminance(colour):
     levels = [level / 255 for level in ImageColor.getrgb(colour)]
     red, green, blue = (v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in levels)

@@ -6,7 +6,7 @@ _LIGHT_AND_DARK = {
     Ink.PAPER: ("#ffffff", "#171c26"),
     Ink.FLOOR: ("#f6f1e6", "#414c63"),
     Ink.GRID: ("#d9d3c4", "#56627b"),
-    Ink.FOG: ("#d5dbe6", "#283040"),
+    Ink.FOG: ("#d5dbe6", "#2d3649"),
     Ink.WALL: ("#39445c", "#0a0d14"),
     Ink.WATER: ("#c4e0f2", "#122c45"),
     Ink.TEXT: ("#1a2130", "#e9edf5"),

@@ -84,12 +84,12 @@ class _Brush:
         if path.fill and len(points) > 2:
             self.canvas.polygon(points, self._colour(path.fill, path.opacity))
             points += points[:2]
-        if path.line:
+        if path.line and len(points) > 1:
             colour = self._colour(path.line, path.opacity)
             self.canvas.line(points, colour, self._pixels(path.weight), joint="curve")
             # Round ends, as in the browser. Under a translucent line they would show as spots.
             if path.opacity * self.opacity == 1:
-                for x, y in (*path.points[:1], *path.points[-1:]):
+                for x, y in (path.points[0], path.points[-1]):
                     self.draw(Disc(x, y, path.weight / 2, path.line))
 
     def _at(self, x: float, y: float) -> tuple[float, float]:

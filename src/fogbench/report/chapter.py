@@ -28,7 +28,10 @@ class Card(NamedTuple):
     page: str
     title: str
     about: str
-    figures: Sequence[tuple[str, str]] = ()
+    figures: Sequence[tuple[str, str, str]] = ()
+    """For each agent or team: its name, its figure, and a note on that figure."""
+    measure: str = ""
+    """What the figures are."""
     preview: str | None = None
     """The replay from which its picture is taken."""
 

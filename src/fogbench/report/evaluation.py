@@ -139,9 +139,9 @@ def _card(chapter: Chapter, entries: Sequence[Entry]) -> Card:
     name = spec.headline[0]
     played = [entry for entry in entries if name in entry.summary.metrics]
     figures = [
-        (summary.name, f"{name} {written(summary.metrics[name], spec.metrics[name], False)[0]}")
+        (summary.name, *written(summary.metrics[name], spec.metrics[name], exact=False))
         for summary, *_ in played
     ]
     best = max(played, key=lambda entry: entry.summary.metrics["return"].mean, default=None)
     preview = chapter.replay_id(best.lineup, best.picks["typical"][0]) if best else None
-    return Card(chapter.home, spec.name, spec.about, figures, preview)
+    return Card(chapter.home, spec.name, spec.about, figures, f"{name}, with 95% interval", preview)

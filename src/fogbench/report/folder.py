@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import combining, normalize
 from zlib import crc32
 
 from fogbench.core.errors import InputError
@@ -24,7 +25,8 @@ def default_folder(runs: Sequence[Path], team: str | None) -> Path:
 
 def slug(name: str) -> str:
     """The part of a name that is safe in a file's name on any system."""
-    return "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "team"
+    unaccented = "".join(c for c in normalize("NFKD", name) if not combining(c))
+    return "-".join(re.findall("[a-z0-9]+", unaccented.lower()))[:40] or "team"
 
 
 def claim_folder(folder: Path) -> None:

@@ -13,7 +13,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.world import Role
 from fogbench.pictures.palette import LIGHT
 from fogbench.pictures.raster import font, paint
-from fogbench.report.narration import Narrator, step_in_words
+from fogbench.report.narration import Narrator, outcome_in_words, step_in_words
 from fogbench.runs.playthrough import Playthrough
 
 MAX_STEPS = 1_000
@@ -51,12 +51,13 @@ def _pictures(playthrough: Playthrough, view: Role | None) -> Iterator[Image.Ima
             scene = moment.views[view].picture
             if not isinstance(scene, Scene):
                 raise InputError(f"The world {settings.world} draws only the truth. Drop --view.")
-            ending = f"; outcome: {frame.outcome.replace('_', ' ')}" if frame.outcome else ""
             picture = paint(scene, _SIDE)
             page = Image.new("RGB", (_SIDE, picture.height + _CAPTION_HEIGHT), LIGHT[Ink.PAPER])
             page.paste(picture, ((_SIDE - picture.width) // 2, 0))
             pen, middle = ImageDraw.Draw(page), _SIDE / 2
-            caption = step_in_words(world, frame) + ending
+            caption = step_in_words(world, frame)
+            if frame.outcome:
+                caption += f"; outcome: {outcome_in_words(settings.spec, frame.outcome)}"
             pen.text((middle, picture.height + 20), caption, LIGHT[Ink.TEXT], font(20), "mm")
             if remark := moment.remark:
                 ink = LIGHT[Ink.RED if remark.mistake else Ink.MUTED]

@@ -39,6 +39,10 @@ def moves_in_words(world: AnyWorld, frame: Frame) -> str:
     return "start" if frame.outcome is None else "fault"
 
 
+def outcome_in_words(spec: WorldSpec, outcome: str) -> str:
+    return f"{outcome} won" if outcome in spec.roles else outcome.replace("_", " ")
+
+
 def step_in_words(world: AnyWorld, frame: Frame) -> str:
     if not frame.actions and frame.outcome is None:
         return "Start"

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from fogbench.core.text import printable
 from fogbench.pictures.palette import DARK, LIGHT
+from fogbench.report.narration import outcome_in_words
 from fogbench.runs.wording import written
 from fogbench.version import VERSION
 
@@ -51,6 +52,7 @@ def _environment() -> Environment:
     )
     environment.globals["version"] = VERSION
     environment.globals["written"] = written
+    environment.globals["outcome_in_words"] = outcome_in_words
     environment.filters["grouped"] = "{:,}".format
     environment.filters["counted"] = _counted
     return environment

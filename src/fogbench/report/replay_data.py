@@ -14,7 +14,7 @@ from fogbench.core.options import Json
 from fogbench.core.scene import Icon, Tiles
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
-from fogbench.report.narration import Narrator, moves_in_words
+from fogbench.report.narration import Narrator, moves_in_words, outcome_in_words
 
 MAX_STEPS = 5_000
 """A replay stops here, and says so."""
@@ -31,14 +31,17 @@ class ReplayEncoder:
         self, episode: Episode, frames: Sequence[Frame], agents: Mapping[Role, str]
     ) -> dict[str, Json]:
         frames = frames[: MAX_STEPS + 1]
-        # The other metrics of a two-sided game are only one side's.
+        # The outcome says what the rates would, and a game's other metrics are only one side's.
+        rates = {name for name, metric in self._spec.metrics.items() if metric.rate}
         metrics = episode.metrics if len(agents) == 1 else {"steps": episode.steps}
         return {
             "world": self._spec.name,
             "agents": dict(agents),
-            "outcome": episode.outcome.replace("_", " "),
+            "outcome": outcome_in_words(self._spec, episode.outcome),
             "length": episode.steps,
-            "metrics": {name: f"{value:,.6g}" for name, value in metrics.items()},
+            "metrics": {
+                name: f"{value:,.6g}" for name, value in metrics.items() if name not in rates
+            },
             "faults": [astuple(fault) for fault in episode.faults],
             "outputs": {role: used.output[-_OUTPUT_KEPT:] for role, used in episode.usage.items()},
             "cut": frames[-1].outcome is None,

@@ -83,7 +83,8 @@ def write_tournament(chapter: Chapter, replays: Replays) -> Card:
         chapter.home,
         f"{chapter.settings.world} tournament",
         f"{len(standings):,} teams, {len(tournament.games):,} games.",
-        [(each.team, f"rank {each.rank}, wins {each.wins:,}") for each in standings[:_ON_THE_CARD]],
+        [(each.team, f"{each.wins:,}", f"rank {each.rank}") for each in standings[:_ON_THE_CARD]],
+        "wins",
         replay_ids[by_length[len(by_length) // 2].number] if by_length else None,
     )
 

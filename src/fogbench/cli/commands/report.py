@@ -30,12 +30,12 @@ def command(
 
     from fogbench.cli.browser import open_page
     from fogbench.cli.output import print_json, progress_bar
-    from fogbench.core.text import printable
+    from fogbench.core.text import at_home, printable
     from fogbench.report.folder import default_folder
     from fogbench.report.site import write_report, write_tour
     from fogbench.runs.run import open_run
 
-    folder = (out or default_folder(runs, team)).expanduser()
+    folder = at_home(out or default_folder(runs, team))
     with ExitStack() as stack, progress_bar("Writing") as progress:
         opened = [stack.enter_context(open_run(run)) for run in runs]
         if len(opened) == 1:

@@ -92,6 +92,7 @@ const PANEL_CONTENTS = {
 function explanationNode(value) {
   const written = (item) => (typeof item === "string" ? item : JSON.stringify(item));
   if (value?.constructor !== Object) return PANEL_CONTENTS.Passage([written(value)]);
-  const rows = Object.entries(value).map(([name, item]) => [name, written(item)]);
+  const listed = (item) => (Array.isArray(item) ? item.map(written).join(", ") || "–" : written(item));
+  const rows = Object.entries(value).map(([name, item]) => [name, listed(item)]);
   return PANEL_CONTENTS.Table([rows, []]);
 }

@@ -12,15 +12,15 @@ from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Scene
 
 COMMAND_SECONDS = 10.0
-SEARCH_SECONDS = 400.0
 """In CPU time, so that a busy machine changes no result."""
+_MOST_CRASHES = 8
 _SERVER = "fogbench.worlds.fiction.zmachine.server"
-_WALL_FACTOR = 12
-"""A child that gets no CPU at all is given up after so many times its limit."""
+_WALL_SECONDS = {"valid_actions": 3600.0, "play": 120.0, "start": 360.0, "max_score": 360.0}
+"""After this, a child that gets no CPU at all is given up."""
 
 
 class _Died(Exception):
-    """The child crashed or ran out of time."""
+    """The child crashed or ran out of time, on the command that is the message if it named one."""
 
 
 class Emulator:
@@ -44,11 +44,15 @@ class Emulator:
             raise Refused("The story crashed or hung on that command.") from None
 
     def valid_actions(self, scene: Scene, exhaustive: bool) -> tuple[str, ...]:
-        request = ("valid_actions", scene.snapshot, scene.text, exhaustive)
-        try:
-            return cast(tuple[str, ...], self._request(SEARCH_SECONDS, *request))
-        except _Died:
-            return (*COMPASS, "wait")
+        """After a crash the search is repeated aloud, to learn which command to leave out."""
+        crashing: list[str] | None = None
+        for _ in range(2 + _MOST_CRASHES):
+            request = ("valid_actions", scene.snapshot, scene.text, exhaustive, crashing)
+            try:
+                return cast(tuple[str, ...], self._request_once(COMMAND_SECONDS, request))
+            except _Died as death:
+                crashing = [] if crashing is None else [*crashing, str(death)]
+        return (*COMPASS, "wait")
 
     def close(self) -> None:
         if self._child is not None:
@@ -73,17 +77,20 @@ class Emulator:
             return self._request_once(seconds, request)
 
     def _request_once(self, seconds: float, request: tuple[Any, ...]) -> Any:
+        answer: object = ""
         try:
             connection = self._connection()
             connection.send((seconds, *request))
-            if not connection.poll(_WALL_FACTOR * seconds):
-                raise TimeoutError
-            answer = connection.recv()
+            # Text is no answer, but the command that is about to run.
+            while isinstance(answer, str):
+                if not connection.poll(_WALL_SECONDS[request[0]]):
+                    raise TimeoutError
+                answer = connection.recv()
         except BaseException as error:
             # Even after an interruption: the answer would be taken for that of the next request.
             self.close()
             if isinstance(error, OSError | EOFError):
-                raise _Died from None
+                raise _Died(answer) from None
             raise
         if isinstance(answer, Exception):
             raise answer

@@ -8,6 +8,7 @@ from gymnasium import spaces
 
 from fogbench.core.capabilities.spaces import Spaces
 from fogbench.core.world import Role
+from fogbench.worlds.fiction.observation import Observation
 from fogbench.worlds.fiction.rules import LONGEST_ACTION, FictionWorld, State
 
 _LONGEST_TEXT = 10_000
@@ -16,10 +17,10 @@ _SCORES = 2**16
 
 
 class _LazyActions(Sequence[str]):
-    """The valid actions in `info`, worked out when first read. A copy is a plain tuple."""
+    """The valid actions in `info`, worked out when first read, copied or pickled."""
 
-    def __init__(self, world: FictionWorld, state: State) -> None:
-        self._seen = world.observe(state)
+    def __init__(self, seen: Observation) -> None:
+        self._seen = seen
 
     def __getitem__(self, index: Any) -> Any:
         return self._seen.valid_actions[index]
@@ -32,9 +33,6 @@ class _LazyActions(Sequence[str]):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
 
     def __repr__(self) -> str:
         return repr(tuple(self))
@@ -71,7 +69,7 @@ class FictionSpaces(Spaces):
     def info(self, state: State) -> dict[str, Any]:
         seen = self.world.observe(state)
         return {
-            "valid_actions": _LazyActions(self.world, state),
+            "valid_actions": _LazyActions(seen),
             "room_id": seen.room_id,
             "steps": seen.steps,
             "checks_left": seen.checks_left,

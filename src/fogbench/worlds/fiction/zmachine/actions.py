@@ -121,13 +121,16 @@ class ActionFinder:
         game = self._game
         trials = Trials(game, self.layout, game.opening, Changes())
         nouns = self.nouns.find(game.opening, game.ask(game.opening, "look"))
-        phrases = [noun.phrase for noun in nouns] + ["me", "all"]
+        handled = {noun.phrase: self._actions_handled(noun) for noun in nouns}
+        phrases = [*handled, "me", "all"]
         for command in (*self.repertoire.directions, *self.repertoire.bare):
             trials.attempt(command)
         for turn, template in enumerate((*self.repertoire.singles, *self.repertoire.pairs)):
             for shift in (0, 1):
                 chosen = [phrases[(turn + shift + place) % len(phrases)] for place in (0, 1)]
-                trials.attempt(template.pattern.format(*chosen))
+                # What an object's own code changes may be a true counter.
+                if template.action not in handled.get(chosen[0], ()):
+                    trials.attempt(template.pattern.format(*chosen))
         return trials.scratch()
 
 

@@ -27,6 +27,8 @@ OUTSIDE_THE_GAME = (
     *("script", "unscript", "transcript", "recording", "replay"),
 )
 _SPEECH = ("say", "answer", "type", "write", "shout", "tell", "ask")
+_REPEATS = ("again", "g", "oops", "o")
+"""Parsers handle these by themselves, so a dictionary need not mark them as verbs."""
 
 
 class Command(NamedTuple):
@@ -52,10 +54,11 @@ def is_outside_the_game(image: Image, command: str) -> bool:
     for first in re.findall(r"(?:^|,)\W*([a-z]+)", command):
         word = image.look_up(first)
         for name in OUTSIDE_THE_GAME:
-            known = image.look_up(name)
+            # To Inform, `undo` is also a word for `open`.
+            known = None if name == "undo" else image.look_up(name)
             if first == name or (word and known and word.verb == known.verb is not None):
                 # `save the princess` is another matter.
-                return bool(re.search(rf"{first}\W*(game|on|off|$)", command))
+                return bool(re.search(rf"{first}( game| on| off)?[^\w{{]*$", command))
     return False
 
 
@@ -81,5 +84,7 @@ def _end_of_sentence(image: Image, sentence: str) -> int:
 def _starts_a_command(word: Word | None) -> bool:
     if word is None:
         return False
+    if word.text in _REPEATS:
+        return True
     is_direction = any(word.text in (name[:6], name, other) for name, other in COMPASS.items())
     return is_direction or word.verb is not None or word.direction is not None

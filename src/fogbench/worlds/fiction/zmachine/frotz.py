@@ -90,6 +90,8 @@ class Frotz:
         self._seed = 1
         self._running: object = None
         self.commands_run = 0
+        self.before_command: Callable[[str], None] | None = None
+        """Is told each command, and may raise `Refused`."""
         self._replace_opcodes()
         self._load()
         threading.Thread(target=_stop_loops, args=(weakref.ref(self),), daemon=True).start()
@@ -106,6 +108,8 @@ class Frotz:
 
     def send(self, command: str) -> Reply:
         """Runs one line of printable ASCII with no backslash, up to the next prompt."""
+        if self.before_command:
+            self.before_command(command)
         self._line = command.encode("ascii") + b"\n"
         self.commands_run += 1
         return self._run(self._resume)

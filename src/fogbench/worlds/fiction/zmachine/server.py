@@ -15,8 +15,20 @@ from fogbench.worlds.fiction.zmachine.game import Game, Scene
 class _Session:
     """Each part is made when it is first needed."""
 
-    def __init__(self, story: bytes) -> None:
-        self._story = story
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._story = connection.recv_bytes()
+        self._seconds = 0.0
+
+    def answer(self, seconds: float, method: str, *arguments: object) -> object:
+        self._seconds = seconds
+        self._wind_timer()
+        try:
+            return getattr(self, method)(*arguments)
+        except Refused as refusal:
+            return refusal
+        except Exception as error:
+            return WorkError(f"The emulator failed: {error!r}")
 
     @cached_property
     def _game(self) -> Game:
@@ -35,23 +47,33 @@ class _Session:
     def play(self, snapshot: Snapshot, command: str) -> Scene:
         return self._game.play(snapshot, command)
 
-    def valid_actions(self, snapshot: Snapshot, text: str, exhaustive: bool) -> tuple[str, ...]:
-        return self._finder.valid_actions(snapshot, text, exhaustive=exhaustive)
+    def valid_actions(
+        self, snapshot: Snapshot, text: str, exhaustive: bool, crashing: list[str] | None
+    ) -> tuple[str, ...]:
+        """Given `crashing`, it skips those commands, and names each other before it runs it."""
+
+        def before_command(command: str) -> None:
+            self._wind_timer()
+            if crashing is not None:
+                if command in crashing:
+                    raise Refused("The story crashes on that command.")
+                self._connection.send(command)
+
+        self._game.frotz.before_command = before_command
+        try:
+            return self._finder.valid_actions(snapshot, text, exhaustive=exhaustive)
+        finally:
+            self._game.frotz.before_command = None
+
+    def _wind_timer(self) -> None:
+        # The signal's default action ends this process, even in the middle of C code.
+        signal.setitimer(signal.ITIMER_PROF, self._seconds)
 
 
 def _serve(connection: Connection) -> None:
-    session = _Session(connection.recv_bytes())
+    session = _Session(connection)
     while True:
-        seconds, method, *arguments = connection.recv()
-        # The signal's default action ends this process, even in the middle of C code.
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        try:
-            answer = getattr(session, method)(*arguments)
-        except Refused as refusal:
-            answer = refusal
-        except Exception as error:
-            answer = WorkError(f"The emulator failed: {error!r}")
-        connection.send(answer)
+        connection.send(session.answer(*connection.recv()))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from fogbench.worlds.fiction.zmachine.game import Game
 
 _IDLE = (("look", 0), ("inventory", 0), ("look", 1), ("look", 2))
 """Ways to do nothing, each with a shift of the story's random numbers."""
+_RESTLESS_SHIFTS = range(3, 24)
+"""Where chance is at work, as in a fight, it takes more tries to see all that it may do."""
 _SCRATCH_VERBS = 4
 """A value that this many verbs change, to no visible effect, is scratch."""
 
@@ -35,8 +37,8 @@ class Trials:
         self.results: dict[str, Trial] = {}
 
         # What happens while the player does nothing is no effect of a command.
-        idle = [self._run(_shifted(snapshot, shift), command).effect for command, shift in _IDLE]
-        self._doomed = bool(idle[0].ending)
+        idle = self._idle_effects()
+        self._doomed = any(effect.ending for effect in idle)
         drift = Changes()
         for effect in idle:
             if not effect.ending:
@@ -81,6 +83,15 @@ class Trials:
             attributes[verb] = attributes.get(verb, 0) | self._layout.attributes_in(effect.tree)
         bookkeeping = common_bits(attributes.values(), len(attributes) // 6 + _SCRATCH_VERBS)
         return Changes(bookkeeping, common_bits(self._quiet_values(), 1))
+
+    def _idle_effects(self) -> list[Effect]:
+        def idle(command: str, shift: int) -> Trial:
+            return self._run(_shifted(self._snapshot, shift), command)
+
+        trials = {way: idle(*way) for way in _IDLE}
+        if len({trial.text for (command, _), trial in trials.items() if command == "look"}) > 1:
+            trials |= {("look", shift): idle("look", shift) for shift in _RESTLESS_SHIFTS}
+        return [trial.effect for trial in trials.values()]
 
     def _quiet_values(self) -> list[int]:
         """For each verb, the values that it changed to no visible effect."""

@@ -4,6 +4,7 @@ from fogbench.core.agent import BuiltinAgent
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.worlds.stones.actions import ACTIONS, Action
 from fogbench.worlds.stones.agents.bdi import BdiAgent
+from fogbench.worlds.stones.agents.planner import check_land
 from fogbench.worlds.stones.intentions import Beliefs, Intention, Intentions, Observation
 from fogbench.worlds.stones.land import Cell, Land
 from fogbench.worlds.stones.options import StonesOptions
@@ -41,8 +42,13 @@ SPEC = WorldSpec(
             f"{__name__}.agents.bdi:BdiAgent",
             "The statement's agent. Its option commitment is statement, bold or cautious.",
         ),
+        "planner": BuiltinAgent(
+            f"{__name__}.agents.planner:PlannerAgent",
+            "Remembers stones, chooses its bridge as it goes, and waits where it pays.",
+            check=check_land,
+        ),
     },
-    line_up=("bdi",),
+    line_up=("bdi", "planner"),
     episodes=1_000,
     headline=("return", "killed"),
     entry_files=("agent.py", "agent.pl"),

@@ -8,26 +8,25 @@ from gymnasium.error import ResetNeeded
 
 from fogbench.adapters.action_checks import action_reader
 from fogbench.adapters.rendering import Renderer
-from fogbench.adapters.setup import Setup, check_reset_options
+from fogbench.adapters.setup import Setup, as_reset_options, check_reset_options
 from fogbench.core.seeds import Rng, run_rng
 from fogbench.core.world import Role, Transition
 
 
 class Game:
-    """Its copies hold values only, and make their own world and window."""
+    """Its copies hold values only, and make their own world, which may hold a process."""
 
     def __init__(self, setup: Setup, render_mode: str | None) -> None:
         self.setup = setup
         self.state: Any = None
         self.ended = False
-        self._render_mode = render_mode
+        self.renderer = Renderer(setup.spec, render_mode)
         self._rng = Rng()
         self._run_seed: int | None = None
         self._steps = 0
         self._build()
 
     def _build(self) -> None:
-        self.renderer = Renderer(self.setup.spec, self._render_mode)
         self.world = self.setup.new_world()
         self._keep_through_run()
 
@@ -41,7 +40,7 @@ class Game:
         }
 
     def __getstate__(self) -> dict[str, Any]:
-        rebuilt = ("renderer", "world", "spaces", "_readers")
+        rebuilt = ("world", "spaces", "_readers")
         return {name: value for name, value in vars(self).items() if name not in rebuilt}
 
     def __setstate__(self, values: dict[str, Any]) -> None:
@@ -57,14 +56,14 @@ class Game:
             self._keep_through_run()
 
     def reset(self, options: Mapping[str, Any] | None) -> None:
-        if options:
+        if options is not None and (options := as_reset_options(options)):
             spaces = next(iter(self.spaces.values()))
             check_reset_options(options, spaces.reset_options)
             self.state = spaces.start(self._rng, options)
         else:
             self.state = self.world.start(self._rng)
         self.ended, self._steps = False, 0
-        if self._render_mode == "human":
+        if self.renderer.mode == "human":
             self.render()
 
     def read_action(self, role: Role, chosen: Any) -> Any:
@@ -85,7 +84,7 @@ class Game:
             transition.truncated = True
         self.state = transition.state
         self.ended = transition.terminated or transition.truncated
-        if self._render_mode == "human":
+        if self.renderer.mode == "human":
             self.render()
         return transition
 

@@ -11,7 +11,8 @@ from fogbench.core.registry import world_names
 _ENV = "fogbench.adapters.env:WorldEnv"
 _VECTOR_ENV = "fogbench.adapters.vector:make_vector_env"
 
-_WITHOUT_KERNEL = {"hideseek": "HideSeek", "stones": "Stones", "fiction": "Fiction"}
+_NAMES = {"hideseek": "HideSeek"}
+"""Where the id is not the world's name in capitalised words."""
 
 
 def register_environments() -> None:
@@ -20,8 +21,9 @@ def register_environments() -> None:
         # Gymnasium refuses a version of a name that is registered without one.
         if not {env_id, env_id.rpartition("-")[0]} & gymnasium.registry.keys():
             # The environment refuses a step out of order itself, so it needs no wrapper for that.
-            defaults = {"vector_entry_point": _VECTOR_ENV, "order_enforce": False}
-            gymnasium.register(env_id, _ENV, **(defaults | settings))
+            gymnasium.register(
+                env_id, _ENV, vector_entry_point=_VECTOR_ENV, order_enforce=False, **settings
+            )
 
 
 def _registrations() -> Iterator[tuple[str, dict[str, Any]]]:
@@ -29,13 +31,13 @@ def _registrations() -> Iterator[tuple[str, dict[str, Any]]]:
         if world == "cliff":
             for version in ("v0", "v1"):
                 for namespace in ("", "fogbench/"):
-                    settings = {"kwargs": {"world": world, "version": version}}
                     yield (
                         f"{namespace}CliffCircular-{version}",
-                        {**settings, "max_episode_steps": 128},
+                        {"kwargs": {"world": world, "version": version}, "max_episode_steps": 128},
                     )
-        elif world in _WITHOUT_KERNEL:
-            settings = {"kwargs": {"world": world}}
-            yield f"fogbench/{_WITHOUT_KERNEL[world]}-v0", {**settings, "vector_entry_point": None}
-        elif name := "".join(word.capitalize() for word in re.findall(r"[^\W_]+", world)):
+        elif name := _NAMES.get(world) or _in_capitalised_words(world):
             yield f"fogbench/{name}-v0", {"kwargs": {"world": world}}
+
+
+def _in_capitalised_words(name: str) -> str:
+    return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", name))

@@ -10,13 +10,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from fogbench.adapters.action_checks import allowed_numbers, refused
+from fogbench.adapters.recycling import Recycler
 from fogbench.adapters.rendering import Renderer
-from fogbench.adapters.setup import Setup, check_reset_options
+from fogbench.adapters.setup import Setup, as_reset_options, check_reset_options
 from fogbench.adapters.threads import Threads
 from fogbench.core.capabilities.vector import VECTOR, Array
 from fogbench.core.errors import InputError
 from fogbench.core.kernels import narrow
-from fogbench.core.options import SWITCH, read_value, whole_number
+from fogbench.core.options import read_value, whole_number
 
 
 class _View(NamedTuple):
@@ -69,8 +70,15 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         self._started = False
         self._allowed = allowed_numbers(spaces.action_space)
         self._actions = np.zeros(num_envs, np.uint8)
-        self._everyone = np.broadcast_to(True, num_envs)
-        self._in_place = None if read_value("copy", SWITCH, copy) else self._new_outputs()
+        space = self.observation_space
+        self._observations = Recycler(space.shape or (), space.dtype)
+        self._rewards = Recycler((num_envs,), np.float64)
+        self._terminations, self._truncations = (Recycler((num_envs,), np.bool_) for _ in range(2))
+        self._info = {key: Recycler((num_envs,), t) for key, t in self._batch.info_types.items()}
+        outputs = self._new_outputs()
+        self._in_place = None if copy else outputs
+        self._info_keys = tuple(self._batch.whole_info(outputs.view.info))
+        self._everyone = self._masks(np.broadcast_to(True, num_envs))
 
     def reset(
         self,
@@ -78,7 +86,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, dict[str, Any]]:
-        options = dict(options or {})
+        options = as_reset_options(options)
         which = self._read_reset_mask(options.pop("reset_mask", None))
         check_reset_options(options, self._setup.spaces_type.reset_options)
         self._seed(seed, which)
@@ -87,7 +95,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         observations, info = self._observe(self._in_place.view if self._in_place else None)
         if self.render_mode == "human":
             self.render()
-        return observations, self._with_masks(info, which)
+        return observations, self._batch.whole_info(info) | self._masks(which)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
@@ -100,7 +108,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
             batch.observe(part, *view)
 
         self._threads.run(step_part)
-        info = self._with_masks(view.info, self._everyone)
+        info: dict[str, Any] = batch.whole_info(view.info) | self._everyone
         if self.render_mode == "human":
             self.render()
         if self.autoreset_mode is AutoresetMode.SAME_STEP and batch.ended.any():
@@ -130,24 +138,25 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
 
     def _read_actions(self, given: Any) -> None:
         """Kernels read only this checked copy, so no action can take them out of bounds."""
-        try:
-            actions = np.asarray(given)
-        except ValueError:
-            actions = np.asarray(given, object)
+        actions = _as_array(given)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise InputError(
                 f"actions cannot be {actions.dtype} of shape {actions.shape}. "
                 f"It must be whole numbers, of shape ({self.num_envs},)."
             )
         first, last = self._allowed[0], self._allowed[-1]
-        if not narrow(np.ascontiguousarray(actions, np.int64), first, last, self._actions):
+        wide, out = np.ascontiguousarray(actions, np.int64), self._actions
+        within = self._threads.run(
+            lambda part: narrow(part.start, part.stop, wide, first, last, out)
+        )
+        if not all(within):
             index = ((actions < first) | (actions > last)).argmax()
             raise refused(f"actions[{index}]", int(actions[index]), self.single_action_space)
 
     def _read_reset_mask(self, given: Any) -> Array:
         if given is None:
             return np.ones(self.num_envs, np.bool_)
-        mask = np.array(given)
+        mask = _as_array(given).copy()
         if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
             raise InputError(
                 f"reset_mask cannot be {mask.dtype} of shape {mask.shape}. "
@@ -159,7 +168,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
 
     def _seed(self, seed: int | Sequence[int | None] | None, which: Array) -> None:
         """One seed gives every world its own stream, whatever the size of the batch."""
-        streams, is_one_seed = self._batch.streams, np.ndim(seed) == 0  # type: ignore[arg-type]
+        streams, is_one_seed = self._batch.streams, _as_array(seed).ndim == 0
         if is_one_seed and seed is not None:
             super().reset(seed=read_value("seed", _SEED, seed))
         if not self._started or (is_one_seed and seed is not None):
@@ -183,13 +192,13 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
             # As in Gymnasium's own vectors, whose wrappers put transformed rows back in it.
             final = np.full(self.num_envs, None, object)
             final[ended] = np.fromiter(view.observations[ended], object)
-        final_info = self._with_masks({key: a * ended for key, a in view.info.items()}, ended)
+        final_info = self._batch.whole_info({key: a * ended for key, a in view.info.items()})
         self._batch.restart(ended, {})
         self._observe(view)
         return {
             "final_obs": final,
             "_final_obs": ended,
-            "final_info": final_info,
+            "final_info": final_info | self._masks(ended),
             "_final_info": ended,
         }
 
@@ -198,16 +207,22 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         self._threads.run(lambda part: self._batch.observe(part, *filled))
         return filled
 
-    def _with_masks(self, filled: dict[str, Array], mask: Array) -> dict[str, Any]:
+    def _masks(self, mask: Array) -> dict[str, Array]:
         """Gymnasium pairs each key with `_key`, which says which worlds have it."""
-        info = self._batch.whole_info(filled)
-        return {**info, **{"_" + key: mask for key in info}}
+        return {"_" + key: mask for key in self._info_keys}
 
     def _new_outputs(self) -> _Outputs:
-        size, space = self.num_envs, self.observation_space
-        info = {key: np.empty(size, dtype) for key, dtype in self._batch.info_types.items()}
-        view = _View(np.empty(space.shape or (), space.dtype), info)
-        return _Outputs(view, np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_))
+        info = {key: recycler.empty() for key, recycler in self._info.items()}
+        view = _View(self._observations.empty(), info)
+        flags = self._terminations.empty(), self._truncations.empty()
+        return _Outputs(view, self._rewards.empty(), *flags)
+
+
+def _as_array(given: Any) -> Array:
+    try:
+        return np.asarray(given)
+    except ValueError:  # Rows of different lengths.
+        return np.fromiter(given, object)
 
 
 _SEED = whole_number(0, 2**128)

@@ -8,7 +8,7 @@ from gymnasium.utils.seeding import np_random
 from pettingzoo import ParallelEnv
 
 from fogbench.adapters.game import Game
-from fogbench.adapters.setup import Setup
+from fogbench.adapters.setup import Setup, as_reset_options
 from fogbench.core.errors import InputError
 from fogbench.core.world import Role
 
@@ -47,7 +47,8 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
             self._game.seed(np_random(seed)[0])
         # PettingZoo requires that unknown options be ignored.
         known = self._game.spaces[self.possible_agents[0]].reset_options
-        self._game.reset({key: value for key, value in (options or {}).items() if key in known})
+        given = as_reset_options(options)
+        self._game.reset({key: given[key] for key in known if key in given})
         self.agents = list(self.possible_agents)
         return self._observations(), self._infos()
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fogbench.core.capabilities.drawing import DRAWING
 from fogbench.core.errors import unknown_name
+from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import printable
 from fogbench.core.world import AnyWorld
@@ -26,15 +27,18 @@ class Renderer:
         }
         if mode is not None and mode not in self.metadata["render_modes"]:
             raise unknown_name("render_mode", str(mode), self.metadata["render_modes"])
-        self._spec = spec
+        self._name = spec.name
         self._window: _Window | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_window": None}
 
     def render(self, world: AnyWorld, state: Any) -> str | NDArray[np.uint8] | None:
         if self.mode is None:
             return None
         if self.mode == "ansi":
             return world.picture(state)
-        drawing = self._spec.find(DRAWING)
+        drawing = world_spec(self._name).find(DRAWING)
         if drawing is None:
             print(printable(world.picture(state)))
             return None
@@ -44,7 +48,7 @@ class Renderer:
         pixels = np.array(paint(drawing.draw(world, state)))
         if self.mode == "rgb_array":
             return pixels
-        self._window = self._window or _Window(self._spec.name, pixels.shape[1], pixels.shape[0])
+        self._window = self._window or _Window(self._name, pixels.shape[1], pixels.shape[0])
         self._window.show(pixels, self.metadata["render_fps"])
         return None
 

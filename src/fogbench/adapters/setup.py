@@ -1,11 +1,12 @@
 """From an environment's arguments to a world's options."""
 
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from fogbench.core.capabilities.spaces import SPACES, Spaces
-from fogbench.core.errors import unknown_name
+from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Kind, Options, read_options, read_value, whole_number
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
@@ -52,6 +53,15 @@ class Setup:
 
     def new_world(self) -> AnyWorld:
         return self.spec.rules[self.spec.rules_version](self.options)
+
+
+def as_reset_options(given: object) -> dict[str, Any]:
+    """A copy of the `options` of `reset`."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(f"options cannot be {reprlib.repr(given)}. It must be a dict or None.")
+    return dict(given)
 
 
 def check_reset_options(options: Mapping[str, Any], allowed: tuple[str, ...]) -> None:

@@ -7,9 +7,11 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
+
+T = TypeVar("T")
 
 WORLDS_PER_THREAD = 32_768
 """With fewer, waking a thread takes a good part of the time that it saves."""
@@ -28,21 +30,19 @@ class Threads:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_pool": None}
 
-    def run(self, work: Callable[[range], None]) -> None:
+    def run(self, work: Callable[[range], T]) -> list[T]:
         own, *others = self._parts
         if not others:
-            work(own)
-            return
+            return [work(own)]
         if self._pool is None or self._pool_process != os.getpid():
             self._pool = ThreadPoolExecutor(len(others), "fogbench vector")
             self._pool_process = os.getpid()
         futures = [self._pool.submit(work, part) for part in others]
         try:
-            work(own)
+            result = work(own)
         finally:
             wait(futures)
-        for future in futures:
-            future.result()
+        return [result, *(future.result() for future in futures)]
 
     def close(self) -> None:
         if self._pool is not None:

@@ -41,10 +41,10 @@ def pick(fraction: int, count: int) -> tuple[int, int]:
 
 
 @kernel
-def narrow(numbers: Any, first: int, last: int, out: Any) -> bool:
+def narrow(start: int, stop: int, numbers: Any, first: int, last: int, out: Any) -> bool:
     """Copies numbers into an array of bytes, and says whether all are from `first` to `last`."""
     within = True
-    for index in range(len(numbers)):
+    for index in range(_U(start), _U(stop)):
         within &= (numbers[index] >= first) & (numbers[index] <= last)
         out[index] = numbers[index]
     return within

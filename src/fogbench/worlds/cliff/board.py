@@ -45,10 +45,10 @@ def is_cliff(layout: Layout, cell: Cell) -> bool:
     return cell not in CREDITS or cell in layout
 
 
-def window(layout: Layout, centre: Cell, side: int) -> list[int]:
+def window(layout: Layout, centre: Cell, side: int) -> bytearray:
     """The square around a cell, row by row: 1 for a cliff and for what is off the map."""
-    floor = floor_in_window(centre, side)
-    seen = list(_window_without_extras(centre, side))
+    without_extras, floor = _plain_window(centre, side)
+    seen = bytearray(without_extras)
     for cliff in layout:
         if cliff in floor:
             seen[floor[cliff]] = 1
@@ -72,9 +72,11 @@ def floor_in_window(centre: Cell, side: int) -> dict[Cell, int]:
 
 
 @cache
-def _window_without_extras(centre: Cell, side: int) -> tuple[int, ...]:
-    floor = set(floor_in_window(centre, side).values())
-    return tuple(int(place not in floor) for place in range(side * side))
+def _plain_window(centre: Cell, side: int) -> tuple[bytes, dict[Cell, int]]:
+    """The window with no extra cliffs, and the floor in it."""
+    floor = floor_in_window(centre, side)
+    places = set(floor.values())
+    return bytes(place not in places for place in range(side * side)), floor
 
 
 _FLOOR_AROUND = {cell: frozenset(floor_in_window(cell, 3)) for cell in FLOOR}

@@ -63,7 +63,7 @@ _index, _u8, _u32 = np.uint64, np.uint8, np.uint32
 def advance(
     start: int,
     stop: int,
-    worlds: Worlds,
+    arrays: tuple[Array, ...],
     actions: Array,
     rewards: Array,
     terminations: Array,
@@ -74,7 +74,11 @@ def advance(
     punish_from_visit: int,
     max_steps: int,
 ) -> None:
-    """`punish_from_visit` is 0 for no punishment."""
+    """`arrays` are the `Worlds` as a plain tuple, which Numba takes in half the time.
+
+    `punish_from_visit` is 0 for no punishment.
+    """
+    worlds = Worlds(*arrays)
     cell, danger, ended = worlds.cell, worlds.danger, worlds.ended
     first_cliff, second_cliff = worlds.first_cliff, worlds.second_cliff
     once, twice, steps = worlds.once, worlds.twice, worlds.steps
@@ -151,7 +155,11 @@ def restart(indexes: Array, worlds: Worlds, extra_cliffs: int) -> None:
 def observe(
     start: int,
     stop: int,
-    worlds: Worlds,
+    cell: Array,
+    first_cliff: Array,
+    second_cliff: Array,
+    danger: Array,
+    past_actions: Array,
     rows: Any,
     cells: Array,
     costs: Array,
@@ -166,19 +174,19 @@ def observe(
     `places` says where a cliff shows from a cell. One that is out of sight is put at the centre,
     which is written last.
     """
-    low, high, past_actions = _index(start), _index(stop), worlds.past_actions
+    low, high = _index(start), _index(stop)
     for i in range(low, high):
-        cell, danger = worlds.cell[i], worlds.danger[i]
-        first = places[_index(cell * SIDE * SIDE + worlds.first_cliff[i])]
-        second = places[_index(cell * SIDE * SIDE + worlds.second_cliff[i])]
-        rows[i] = plain_rows[cell]
+        here, fallen = cell[i], danger[i] >= FALLEN
+        first = places[_index(here * SIDE * SIDE + first_cliff[i])]
+        second = places[_index(here * SIDE * SIDE + second_cliff[i])]
+        rows[i] = plain_rows[here]
         row = rows[i].entries
         row[first] = row[second] = 1
-        row[_index(centre)] = danger >= FALLEN
+        row[_index(centre)] = fallen
     for i in range(low, high):
-        cells[i] = worlds.cell[i]
+        cells[i] = cell[i]
     for i in range(low, high):
-        costs[i] = cost_of_danger[worlds.danger[i]]
+        costs[i] = cost_of_danger[danger[i]]
     if past_actions.shape[1]:
         for i in range(low, high):
             for back in range(past_actions.shape[1]):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fogbench.core.capabilities.spaces import Spaces
 from fogbench.core.seeds import Rng
 from fogbench.core.world import Role
-from fogbench.worlds.cliff.board import CELLS, SIDE, is_cliff
+from fogbench.worlds.cliff.board import CELLS, SIDE, is_cliff, window
 from fogbench.worlds.cliff.chosen_start import chosen_start
 from fogbench.worlds.cliff.rules import Action, CliffWorld, State
 
@@ -41,18 +41,18 @@ class CliffSpaces(Spaces):
         self.action_space = Discrete(len(Action) - first, start=int(first))
         location = [len(CELLS)] * rules.obs_include_loc
         past_actions = [len(Action)] * rules.obs_include_past_actions_num
-        window = [2] * rules.obs_side_len**2
+        cells = [2] * rules.obs_side_len**2
         if location or past_actions:
-            self.observation_space = MultiDiscrete(location + past_actions + window)
+            self.observation_space = MultiDiscrete(location + past_actions + cells)
         else:
-            self.observation_space = MultiBinary(len(window))
+            self.observation_space = MultiBinary(len(cells))
         self._is_binary = not (location or past_actions)
 
     def observation(self, state: State) -> NDArray[np.integer]:
-        seen = self.world.observe(state)
-        if self._is_binary:
-            return np.frombuffer(bytearray(seen), np.int8)  # A third of the time of np.array.
-        return np.array(seen, np.int64)
+        if self._is_binary:  # The window alone, whose bytes need no conversion.
+            seen = window(state.layout, state.cell, self.world.rules.obs_side_len)
+            return np.frombuffer(seen, np.int8)
+        return np.array(self.world.observe(state), np.int64)
 
     def action(self, state: State, chosen: int) -> Action:
         return _ACTIONS[chosen]

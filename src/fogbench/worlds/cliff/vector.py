@@ -1,6 +1,7 @@
 """Many CliffCircular worlds in arrays, and the tables that the kernel needs for given options."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -56,7 +57,7 @@ class CliffBatch(Batch):
             self._keep_layouts()
         worlds, indexes = self._worlds, np.flatnonzero(which).astype(np.uint64)
         # Chosen first, so that a refused option leaves every world as it was.
-        chosen = {i: self._chosen_start(i, options) for i in indexes.tolist()} if options else {}
+        chosen = self._chosen_starts(indexes.tolist(), options) if options else {}
         kernel.restart(indexes, worlds, self._options.extra_cliff_num)
         for i, state in chosen.items():
             cliffs = [*state.layout, kernel.NO_CLIFF, kernel.NO_CLIFF]
@@ -68,7 +69,7 @@ class CliffBatch(Batch):
         kernel.advance(
             part.start,
             part.stop,
-            self._worlds,
+            tuple(self._worlds),
             actions,
             rewards,
             terminations,
@@ -79,10 +80,15 @@ class CliffBatch(Batch):
         )
 
     def observe(self, part: range, observations: Array, info: Mapping[str, Array]) -> None:
+        worlds = self._worlds
         kernel.observe(
             part.start,
             part.stop,
-            self._worlds,
+            worlds.cell,
+            worlds.first_cliff,
+            worlds.second_cliff,
+            worlds.danger,
+            worlds.past_actions,
             np.frombuffer(observations, self._plain_rows.dtype),
             info["state"],
             info["cost"],
@@ -116,14 +122,23 @@ class CliffBatch(Batch):
         layouts = np.stack([drawn.first_cliff, drawn.second_cliff], axis=1)
         self._worlds = self._worlds._replace(kept_layouts=layouts)
 
-    def _chosen_start(self, index: int, options: Mapping[str, Any]) -> State:
-        layouts = self._worlds.kept_layouts
-        kept = _layout(*layouts[index]) if len(layouts) else None
-        cells = options.get("state")
-        # `info["state"]` has a cell for each world. No floor cell is as low as a row's number.
-        if np.shape(cells) == (self.size,) and np.max(cells) >= SIDE:  # type: ignore[arg-type]
-            options = {**options, "state": cells[index]}  # type: ignore[index]
-        return chosen_start(CliffWorld(self._options, kept), Rng(int(self.streams[index])), options)
+    def _chosen_starts(self, indexes: list[int], options: Mapping[str, Any]) -> dict[int, State]:
+        layouts, cells = self._worlds.kept_layouts, _for_each_world(options.get("state"), self.size)
+        starts = {}
+        for i in indexes:
+            world = CliffWorld(self._options, _layout(*layouts[i]) if len(layouts) else None)
+            rng = Rng(int(self.streams[i]))
+            starts[i] = chosen_start(world, rng, {**options, "state": cells[i]})
+        return starts
+
+
+def _for_each_world(state: Any, size: int) -> list[Any]:
+    """`state` is one cell for all, or a cell for each world, as `info["state"]` is."""
+    with suppress(TypeError, ValueError):  # What is neither is refused as one cell.
+        # No floor cell's index is as low as a row's number, which tells two cells from one pair.
+        if np.shape(state) == (size, 2) or (np.shape(state) == (size,) and np.max(state) >= SIDE):
+            return list(state)
+    return [state] * size
 
 
 def _layout(first: int, second: int) -> Layout:

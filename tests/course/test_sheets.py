@@ -166,7 +166,7 @@ def test_a_row_that_fits_two_teams_gets_neither(sheet):
 
 
 def test_a_name_counts_only_where_it_is_unique(sheet):
-    rows = "Identifier,Full name\nParticipant 1,Ann\nParticipant 2,Bo\nParticipant 3,Bo"
+    rows = "Identifier,Full name,Grade\nParticipant 1,Ann\nParticipant 2,Bo\nParticipant 3,Bo"
     assert matched(sheet(rows), teams("Moodle")) == ["1", [], []]
 
 

@@ -10,7 +10,7 @@ from fogbench import InputError, evaluate, open_run
 from fogbench.course.tournament import tournament
 from fogbench.report import tournament as tournament_report
 from fogbench.report.folder import default_folder
-from fogbench.runs.run import start_run
+from fogbench.runs.recording import start_run
 from tests.report.conftest import MARKUP
 from tests.support.teams import write_team
 
@@ -100,11 +100,13 @@ def test_the_picks_are_the_best_the_median_and_the_worst(report, cave_run, repla
 
 
 def test_a_teams_part_holds_nothing_of_the_others(report, class_run, everything, replays):
-    secrets = ["said-by-fast", "said-by-slow", "secret-of-broken", "987654321"]
+    secrets = ["said-by-fast", "said-by-slow", "secret-of-broken"]
     whole = everything(report(class_run))
+    assert "987654321" not in whole
     assert all(secret in whole for secret in secrets)
-    for team, own in zip(["fast", MARKUP, "broken"], secrets, strict=False):
+    for team, own in zip(["fast", MARKUP, "broken"], secrets, strict=True):
         index = report(class_run, team=team)
+        assert "987654321" not in everything(index)
         assert [secret for secret in secrets if secret in everything(index)] == [own]
         assert len(replays(index)) == 4
         assert not broken_links(index)

@@ -12,7 +12,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 
 def at_home(path: str | os.PathLike[str]) -> Path:
-    """The path with `~` expanded. Unlike `Path.expanduser`, it leaves an unknown `~name` as it is."""
+    """Expands `~`. Unlike `Path.expanduser`, it leaves an unknown `~name` as it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 

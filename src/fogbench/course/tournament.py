@@ -18,7 +18,7 @@ from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import Progress, check_episode_count, complete_run
 from fogbench.runs.executors import Executor, local_executor
 from fogbench.runs.plan import TOURNAMENT, Lineup, make_settings, resolve_entrants
-from fogbench.runs.run import start_run, stored_seed
+from fogbench.runs.recording import start_run, stored_seed
 
 
 def tournament(

@@ -20,7 +20,7 @@ from fogbench.runs.plan import (
     resolve_entrants,
     with_distinct_names,
 )
-from fogbench.runs.run import start_run, stored_seed
+from fogbench.runs.recording import start_run, stored_seed
 from fogbench.runs.summary import Evaluation, summarise
 
 

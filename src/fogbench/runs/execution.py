@@ -10,7 +10,8 @@ from fogbench.core.errors import InputError
 from fogbench.runs.batches import Batch
 from fogbench.runs.executors import Executor
 from fogbench.runs.plan import TOURNAMENT, Lineup, Settings
-from fogbench.runs.run import Run, StoredLineup
+from fogbench.runs.recording import Recording
+from fogbench.runs.run import StoredLineup
 
 MAX_EPISODES = 1_000_000_000
 EXPLAINED_EPISODES = 1_000
@@ -30,7 +31,7 @@ class Completed(NamedTuple):
 
 
 def complete_run(
-    run: Run,
+    run: Recording,
     settings: Settings,
     lineups: Sequence[Lineup],
     episodes: int,

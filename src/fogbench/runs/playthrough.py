@@ -20,8 +20,9 @@ from fogbench.runs.execution import MAX_EPISODES
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import EVALUATION, Lineup, Settings, default_agents, make_settings
 from fogbench.runs.players import open_referee
+from fogbench.runs.recording import start_run, stored_seed
 from fogbench.runs.rows import to_row
-from fogbench.runs.run import Run, StoredLineup, start_run, stored_seed
+from fogbench.runs.run import Run, StoredLineup
 
 Watcher: TypeAlias = Callable[[AnyWorld, Frame], None]
 """Called with each frame as it is played."""

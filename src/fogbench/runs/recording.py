@@ -1,0 +1,123 @@
+"""Writing a run: planning what it is to hold, and storing episodes as they end."""
+
+import json
+import platform
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from os import PathLike
+
+from fogbench.core.entrants import Entrant
+from fogbench.core.errors import InputError
+from fogbench.core.text import at_home
+from fogbench.runs.database import explained_errors
+from fogbench.runs.plan import Lineup, Settings
+from fogbench.runs.rows import Row
+from fogbench.runs.run import Run, StoredAgent, StoredLineup
+from fogbench.version import VERSION
+
+
+class Recording(Run):
+    def enrol(
+        self, settings: Settings, lineups: Sequence[Lineup], episodes: int, *, keep_others: bool
+    ) -> list[StoredLineup]:
+        """Plans `episodes` for each line-up, and returns them as stored.
+
+        Earlier line-ups are superseded, with their episodes kept: all that are not named again or,
+        with `keep_others`, only those in which one of these agents has since changed.
+        """
+        self._adopt(settings)
+        before = self.lineups()
+        with explained_errors(self.path), self._database:
+            ids = self._enrol(lineups, episodes, before, keep_others)
+            if self.frozen:
+                changed = _plan_of(self.lineups()) != _plan_of(before)
+                self._database.rollback()
+                if changed:
+                    raise self._frozen_error()
+        stored = {lineup.id: lineup for lineup in self.lineups()}
+        return [StoredLineup(id_, stored[id_].agents, stored[id_].pairing, episodes) for id_ in ids]
+
+    def add(self, lineup_id: int, rows: Iterable[Row]) -> None:
+        """Stores episodes for good: once this returns, not even `kill -9` loses them."""
+        if self.frozen:
+            raise self._frozen_error()
+        insert = f"INSERT OR IGNORE INTO episodes VALUES ({lineup_id:d}{', ?' * len(Row._fields)})"
+        with explained_errors(self.path), self._database:
+            self._database.executemany(insert, rows)
+
+    def _adopt(self, settings: Settings) -> None:
+        if self.note("settings") is None:
+            self.set_note("versions", {"fogbench": VERSION, "python": platform.python_version()})
+            self.set_note("settings", settings.to_json())
+        elif differences := self.settings.differences(settings):
+            raise InputError(
+                f"{self.path} was made with other settings: {'; '.join(differences)}. "
+                "Use the same settings, or another file."
+            )
+
+    def _enrol(
+        self, lineups: Sequence[Lineup], episodes: int, before: list[StoredLineup], keep: bool
+    ) -> list[int]:
+        entrants = {_identity(e): e for lineup in lineups for e in lineup.entrants.values()}
+        agent_ids = {identity: self._agent_id(entrant) for identity, entrant in entrants.items()}
+        names = {entrant.name for entrant in entrants.values()}
+        for old in before:
+            changed = any(
+                agent.name in names and _identity(agent) not in entrants
+                for agent in old.agents.values()
+            )
+            if changed or not keep:
+                self._database.execute("UPDATE lineups SET planned = 0 WHERE id = ?", (old.id,))
+        (last,) = self._select("coalesce(max(position), 0) FROM lineups")[0]
+        ids = []
+        for position, lineup in enumerate(lineups, start=last + 1):
+            seats = {role: agent_ids[_identity(e)] for role, e in lineup.entrants.items()}
+            key = (json.dumps(seats), json.dumps(lineup.pairing))
+            self._database.execute(
+                "INSERT INTO lineups (agents, pairing, planned, position) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (agents, pairing) DO UPDATE "
+                "SET planned = max(planned, excluded.planned), position = excluded.position",
+                (*key, episodes, position),
+            )
+            ids.append(self._select("id FROM lineups WHERE agents = ? AND pairing = ?", *key)[0][0])
+        return ids
+
+    def _agent_id(self, entrant: Entrant) -> int:
+        agent = StoredAgent(
+            entrant.name,
+            entrant.content_hash,
+            entrant.source,
+            entrant.builtin is not None,
+            entrant.planner,
+            entrant.isolated,
+        )
+        self._database.execute(
+            "INSERT INTO agents (identity, description) VALUES (?, ?) "
+            "ON CONFLICT (identity) DO UPDATE SET description = excluded.description",
+            (_identity(agent), json.dumps(asdict(agent))),
+        )
+        return int(self._select("id FROM agents WHERE identity = ?", _identity(agent))[0][0])
+
+    def _frozen_error(self) -> InputError:
+        return InputError(f"{self.path} is frozen, so it cannot be changed. Use another file.")
+
+
+def start_run(out: str | PathLike[str] | None) -> Recording:
+    """Opens the file to resume, or makes it. With no file, the run lasts until it is closed."""
+    return Recording(None if out is None else at_home(out), create=True)
+
+
+def stored_seed(out: str | PathLike[str] | None) -> int | None:
+    """The seed of the run that `out` holds, if it holds one."""
+    if out is None or not at_home(out).exists():
+        return None
+    with start_run(out) as run:
+        return run.settings.seed if run.note("settings") else None
+
+
+def _identity(agent: Entrant | StoredAgent) -> str:
+    return json.dumps([agent.name, agent.content_hash])
+
+
+def _plan_of(lineups: list[StoredLineup]) -> dict[int, int]:
+    return {lineup.id: lineup.planned for lineup in lineups}

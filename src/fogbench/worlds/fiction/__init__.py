@@ -52,6 +52,11 @@ SPEC = WorldSpec(
             "A language model, with memories and a Guardian that can each be switched off.",
             check=_need_actions,
         ),
+        "explorer": BuiltinAgent(
+            f"{__name__}.agents.explorer.agent:ExplorerAgent",
+            "Searches over snapshots, in the manner of Go-Explore, and plays the best it found.",
+            planner=True,
+        ),
     },
     line_up=("random", "heuristic"),
     episodes=10,

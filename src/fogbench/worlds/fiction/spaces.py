@@ -10,9 +10,9 @@ from fogbench.core.capabilities.spaces import Spaces
 from fogbench.core.world import Role
 from fogbench.worlds.fiction.observation import Observation
 from fogbench.worlds.fiction.rules import LONGEST_ACTION, FictionWorld, State
+from fogbench.worlds.fiction.text_space import StoryText
 
 _LONGEST_TEXT = 10_000
-_LATIN_1 = "".join(map(chr, range(256)))
 _SCORES = 2**16
 
 
@@ -44,12 +44,12 @@ class FictionSpaces(Spaces):
     def __init__(self, world: FictionWorld, role: Role) -> None:
         super().__init__(world, role)
         texts = {
-            name: spaces.Text(_LONGEST_TEXT, min_length=0, charset=_LATIN_1)
+            name: StoryText(_LONGEST_TEXT)
             for name in ("text", "description", "room", "objects", "inventory")
         }
         score = spaces.Discrete(_SCORES, start=-_SCORES // 2)
         self.observation_space = spaces.Dict({**texts, "score": score})
-        self.action_space = spaces.Text(LONGEST_ACTION, min_length=0, charset=_LATIN_1)
+        self.action_space = StoryText(LONGEST_ACTION)
 
     def observation(self, state: State) -> dict[str, Any]:
         seen = self.world.observe(state)

@@ -29,7 +29,7 @@ class GoalManager:
             "You are stuck in a text adventure.\n"
             f"Step {seen.steps}, score {seen.score}{self._out_of}, "
             f"{len(progress.rooms)} rooms visited.\n"
-            f"Room: {seen.room}. You see: {listed(seen.objects)}.\n"
+            f"Room: {listed((seen.room,))}. You see: {listed(seen.objects)}.\n"
             f"Carrying: {listed(seen.inventory)}.\n"
             "Give one or two new goals, each a short sentence on its own line."
         )

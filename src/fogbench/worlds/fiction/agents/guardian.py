@@ -1,5 +1,6 @@
 """The Guardian's part: trying a choice out before it is played."""
 
+from fogbench.worlds.fiction.agents.ranking import Option, is_direction
 from fogbench.worlds.fiction.observation import Check, Observation
 
 
@@ -23,6 +24,14 @@ class Guardian:
         """Death, or any other ending but a win."""
         check = self.checks.get(action)
         return check is not None and (check.fatal or (check.ends and not check.wins))
+
+    def sift(self, options: list[Option]) -> list[Option]:
+        """Those not forbidden. If staying has proved deadly twice, the ways out come first."""
+        allowed = [option for option in options if not self.forbids(option.action)]
+        deaths = sum(self.forbids(action) and not is_direction(action) for action in self.checks)
+        if deaths >= 2:
+            allowed.sort(key=lambda option: not is_direction(option.action))
+        return allowed
 
     def vet(self, action: str, seen: Observation) -> str:
         """The action itself, or first a check of it."""

@@ -55,7 +55,8 @@ class HeuristicAgent:
         if guardian and seen.check and guardian.forbids(seen.check.command) and self._actions:
             self._actions.count(seen.room_id, seen.check.command)
         options = rank(seen, self._actions, self._places, self._rng)
-        options = [o for o in options if not (guardian and guardian.forbids(o.action))]
+        if guardian:
+            options = guardian.sift(options)
         action = self._choose(seen, options or [Option("look", 0)])
         self._account["memories"] = self._memories(seen)
         return (

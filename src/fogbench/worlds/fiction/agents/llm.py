@@ -10,6 +10,7 @@ from functools import partial
 from fogbench.core.errors import InputError
 from fogbench.core.options import read_value, whole_number
 from fogbench.core.seeds import Rng
+from fogbench.core.text import shortened
 from fogbench.worlds.fiction.agents.goal_manager import GoalManager, read_goals
 from fogbench.worlds.fiction.agents.heuristic import HeuristicAgent, is_on
 from fogbench.worlds.fiction.agents.history import Step
@@ -139,7 +140,9 @@ class LlmAgent(HeuristicAgent):
     def _note(self, seen: Observation, action: str) -> str:
         place = self._places and self._places.destination(seen.room_id, action)
         repeated = self._notes_repetition and repetition_note(self._recent, action)
-        return "; ".join(note for note in (place and f"to {place}", repeated) if note)
+        return "; ".join(
+            note for note in (place and f"to {shortened(place, 40)}", repeated) if note
+        )
 
     def _renew_goals(self, seen: Observation) -> None:
         """Without the working memory, the manager's goals are shown for just this step."""

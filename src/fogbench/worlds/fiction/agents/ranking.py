@@ -33,8 +33,12 @@ class Option(NamedTuple):
     note: str = ""
 
 
+def is_direction(action: str) -> bool:
+    return action in _DIRECTIONS
+
+
 def promise(action: str) -> float:
-    if action in _DIRECTIONS:
+    if is_direction(action):
         return _UNTRIED_EXIT
     for value, openings in _PROMISE_BY_OPENING:
         if any(f"{action} ".startswith(f"{opening} ") for opening in openings):

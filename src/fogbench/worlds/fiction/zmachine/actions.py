@@ -29,7 +29,8 @@ class ActionFinder:
         self._handlers = read_handlers(game.image, game.objects)
         # Inform 7 keeps its rules apart from its objects, so there any verb may matter.
         self._blind = 10 * sum(map(bool, self._handlers.values())) < len(self._handlers)
-        self._scratch = self._find_scratch()
+        self.scratch = self._find_scratch()
+        """The bits of memory that are no part of the world."""
 
     def valid_actions(
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
@@ -42,7 +43,7 @@ class ActionFinder:
     def try_everything(
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
     ) -> Trials:
-        trials = Trials(self._game, self.layout, snapshot, self._scratch)
+        trials = Trials(self._game, self.layout, snapshot, self.scratch)
         nouns = self.nouns.find(snapshot, text + "\n" + self._game.ask(snapshot, "look"))
         room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
         handled = {noun: self._actions_handled(noun) for noun in nouns}
@@ -51,7 +52,9 @@ class ActionFinder:
         for template in self.repertoire.singles:
             anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
             for noun in nouns:
-                if (expected := template.action in handled[noun]) or anywhere:
+                if noun.held and template.pattern == "take {}":
+                    trials.attempt(f"take {noun.phrase}")  # Perhaps out of a bag, or else futile.
+                elif (expected := template.action in handled[noun]) or anywhere:
                     trials.attempt(template.pattern.format(noun.phrase), expected=expected)
         for command in self.repertoire.bare:
             trials.attempt(command, expected=not command.endswith(" all"))

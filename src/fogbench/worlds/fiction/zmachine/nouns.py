@@ -34,6 +34,7 @@ class NounFinder:
             for word in words:
                 self._owners[word].append(number)
         self._examine = "examine" if game.image.look_up("examine") else "look at"
+        self._out_of_sight: list[str] = []
         # Most of a story's nouns are out of sight, so the commonest reply says just that.
         nouns = sorted(word for word in self._owners if word.isalpha())
         sample = nouns[:: len(nouns) // _SAMPLED_NOUNS + 1]
@@ -63,6 +64,8 @@ class NounFinder:
         for word, stem in self._nouns_in(text):
             if not {word, stem} & named and (reply := self._reply(snapshot, word)) not in replies:
                 owners = self._owners.get(stem, [])
+                if len(owners) > 1 and reply.endswith("?"):
+                    continue  # Any command would only be asked which one it means.
                 nouns[word] = Noun(word, tuple(owners))
                 if len(owners) == 1:
                     named.update(self._words[owners[0]])
@@ -94,7 +97,8 @@ class NounFinder:
     def _reply(self, snapshot: Snapshot, phrase: str) -> str:
         """The first line of what examining it says, with a blank for its name."""
         reply = self._game.ask(snapshot, f"{self._examine} {phrase}").partition("\n")[0]
-        return reply.replace(phrase, "_")
+        # A word such as `not` may itself be part of the refusal.
+        return reply if reply in self._out_of_sight else reply.replace(phrase, "_")
 
 
 def _words_of(text: str) -> list[str]:

@@ -15,7 +15,10 @@ BASIC = (
 )
 """What parser libraries carry out by themselves. Other verbs need code in the object."""
 
-_SETTINGS = ("verbose", "brief", "superbrief", "score", "version", "again", "oops", "help", "hint")
+_SETTINGS = (
+    *("verbose", "brief", "superbrief", "score", "version"),
+    *("again", "oops", "help", "hint", "inventory"),
+)
 _GUARDIAN = "check"
 
 

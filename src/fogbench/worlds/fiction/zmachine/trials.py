@@ -1,5 +1,6 @@
 """Trying commands from one snapshot, and keeping one for each distinct effect."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from fogbench.worlds.fiction.zmachine.effects import Changes, Layout, common_bits, whole_words
@@ -12,6 +13,8 @@ _RESTLESS_SHIFTS = range(3, 24)
 """Where chance is at work, as in a fight, it takes more tries to see all that it may do."""
 _SCRATCH_VERBS = 4
 """A value that this many verbs change, to no visible effect, is scratch."""
+_STOCK_REPLIES = 4
+"""A reply that this many commands get is a refusal, whatever values it changed."""
 
 
 class Effect(NamedTuple):
@@ -68,10 +71,13 @@ class Trials:
         """The first command tried for each effect."""
         kept = ~common_bits(self._quiet_values(), _SCRATCH_VERBS)
         firsts: dict[Effect, str] = {}
-        for command, (_, effect) in self.results.items():
+        replies = Counter(trial.text for trial in self.results.values())
+        for command, (text, effect) in self.results.items():
             if self.is_visible(effect):
                 firsts.setdefault(effect._replace(values=0), command)
-            elif command in self._expected and effect.values & kept and not effect.ending:
+            elif effect.ending or replies[text] >= _STOCK_REPLIES:
+                continue
+            elif command in self._expected and effect.values & kept:
                 firsts.setdefault(Effect(values=effect.values & kept), command)
         return list(firsts.values())
 

@@ -1,0 +1,1 @@
+"""`explorer`: a search over snapshots, in the manner of Go-Explore."""

@@ -1,0 +1,75 @@
+"""The search in a child process, since a story can crash the emulator."""
+
+import json
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+from fogbench.core.errors import WorkError
+from fogbench.core.seeds import Rng
+from fogbench.worlds.fiction.agents.explorer.search import Search
+from fogbench.worlds.fiction.zmachine.frotz import Snapshot
+from fogbench.worlds.fiction.zmachine.game import Game
+
+_REPORT_SECONDS = 1.0
+_LONGEST_ROUND_SECONDS = 120.0
+
+
+class Task(NamedTuple):
+    story: bytes
+    start: Snapshot
+    text: str
+    max_steps: int
+    seed: int
+    budget_steps: float
+    budget_seconds: float
+
+
+class Plan(NamedTuple):
+    commands: list[str]
+    score: int
+    emulator_steps: int = 0
+    seconds: float = 0.0
+    crashed: bool = False
+
+
+def search_apart(task: Task) -> Plan:
+    """The best plan that the child reported before it ended, however it ended."""
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", __name__],
+        input=pickle.dumps(task),
+        capture_output=True,
+        check=False,
+    )
+    if child.returncode > 0:
+        raise WorkError(f"The explorer's search failed: {child.stderr.decode(errors='replace')}")
+    # The emulator may print too, and a kill may cut the last report short.
+    reports = [line for line in child.stdout.splitlines() if line[:2] + line[-1:] == b'{"}']
+    plan = Plan(**json.loads(reports[-1])) if reports else Plan([], 0)
+    return plan._replace(crashed=child.returncode < 0)
+
+
+def _search(task: Task) -> None:
+    game = Game(task.story)
+    search = Search(game, task.start, task.text, task.max_steps, Rng(task.seed))
+    reported = 0.0
+    for _ in search.rounds():
+        # The signal's default action ends this process if one round hangs in C code.
+        signal.setitimer(signal.ITIMER_PROF, _LONGEST_ROUND_SECONDS)
+        steps, seconds, best = game.frotz.commands_run, time.process_time(), search.best
+        is_done = steps >= task.budget_steps or seconds >= task.budget_seconds
+        is_done |= best.situation.score == game.landmarks.max_score != 0
+        if is_done or seconds > reported + _REPORT_SECONDS:
+            # Writing also ends this process once nobody is left to read.
+            plan = Plan(best.commands(), best.situation.score, steps, seconds)
+            print(f"\n{json.dumps(plan._asdict())}", flush=True)
+            reported = seconds
+        if is_done:
+            return
+
+
+if __name__ == "__main__":
+    _search(Task(*pickle.load(sys.stdin.buffer)))

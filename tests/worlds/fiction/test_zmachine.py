@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fogbench import InputError
+from fogbench.worlds.fiction.stories import OWN_FILE
+from fogbench.worlds.fiction.story_files import check_story
+from fogbench.worlds.fiction.zmachine.actions import ActionFinder
+from fogbench.worlds.fiction.zmachine.effects import Layout, common_bits
+from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.grammar import read_templates
+from fogbench.worlds.fiction.zmachine.handlers import read_handlers
+from fogbench.worlds.fiction.zmachine.image import Image
+from fogbench.worlds.fiction.zmachine.objects import ObjectTable
+from fogbench.worlds.fiction.zmachine.repertoire import Repertoire
+
+
+@pytest.fixture(scope="module")
+def finder(beacon):
+    return ActionFinder(beacon)
+
+
+def test_version_8_plays_as_version_5_does(compile_story, walkthrough):
+    game = Game(compile_story(OWN_FILE.with_suffix(".inf"), "-v8").read_bytes())
+    scene = game.start(1)
+    assert "take pebble" in ActionFinder(game).valid_actions(scene.snapshot)
+    for command in walkthrough:
+        scene = game.play(scene.snapshot, command)
+    assert (scene.score, scene.ending) == (50, "won")
+
+
+def test_version_3_has_its_room_and_score_where_the_standard_says(compile_story):
+    game = Game(compile_story(Path(__file__).with_name("version3.inf"), "-v3").read_bytes())
+    scene = game.play(game.start(1).snapshot, "sing")
+    assert (scene.text, scene.room, scene.score) == ("Bravo.", "Hall", 2)
+    assert scene.objects == ("blue vase",)
+
+
+def test_the_player_and_the_score_are_found_by_experiment(beacon):
+    assert beacon.objects.name(beacon.opening.memory, beacon.landmarks.player) == "(self object)"
+    assert beacon.landmarks.max_score == 50
+
+
+def test_the_grammar_holds_the_storys_own_verb_and_no_meta_verb(beacon):
+    patterns = {template.pattern for template in read_templates(beacon.image)}
+    assert {"skim {}", "unlock {} with {}", "put {} in {}"} <= patterns
+    assert not {"save", "score", "quit"} & patterns
+
+
+def test_the_repertoire_has_the_verbs_that_open_the_way(finder):
+    assert {"open {}", "take {}", "enter {}"} <= {t.pattern for t in finder.repertoire.singles}
+
+
+def test_an_objects_code_shows_which_actions_it_handles(beacon):
+    handlers = read_handlers(beacon.image, beacon.objects)
+    (skim,) = {t.action for t in read_templates(beacon.image) if t.pattern == "skim {}"}
+    names = {beacon.objects.name(beacon.opening.memory, n) for n in handlers if skim in handlers[n]}
+    assert names == {"flat pebble"}
+
+
+def test_every_move_of_the_walkthrough_is_offered_by_effect(beacon, finder, walkthrough):
+    def effect(scene, command):
+        after = beacon.play(scene.snapshot, command)
+        return finder.layout.read(after.snapshot.memory).tree, after.score
+
+    scene = beacon.start(1)
+    for command in walkthrough:
+        actions = finder.valid_actions(scene.snapshot, scene.text)
+        effects = [effect(scene, action) for action in actions]
+        assert effect(scene, command) in effects, command
+        scene = beacon.play(scene.snapshot, command)
+
+
+def test_a_deadly_action_is_valid_and_the_list_is_stable(beacon, finder):
+    path = beacon.play(beacon.opening, "north").snapshot
+    assert finder.valid_actions(path) == ("east", "south", "west", "wait")
+    finder.valid_actions(beacon.opening)
+    assert finder.valid_actions(path) == ActionFinder(beacon).valid_actions(path)
+
+
+def test_the_exhaustive_list_tries_more_and_loses_nothing(beacon, finder):
+    holding = beacon.play(beacon.opening, "take pebble").snapshot
+    usual, exhaustive = (finder.try_everything(holding, exhaustive=e) for e in (False, True))
+    assert len(exhaustive.results) > 2 * len(usual.results)
+    assert set(usual.distinct()) <= set(exhaustive.distinct())
+
+
+@given(st.lists(st.integers(0, 255), max_size=8), st.integers(1, 5))
+def test_common_bits_counts(masks, at_least):
+    expected = sum(1 << b for b in range(8) if sum(m >> b & 1 for m in masks) >= at_least)
+    assert common_bits(masks, at_least) == expected
+
+
+PLACES = st.one_of(st.integers(0, 63), st.integers(0, 9_000))
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(PLACES, st.integers(0, 255)), min_size=1, max_size=30))
+def test_a_damaged_story_is_refused_or_read_without_an_exception(damage):
+    story = bytearray(OWN_FILE.read_bytes())
+    for place, value in damage:
+        story[place] = value
+    try:
+        check_story(bytes(story), "story")
+    except InputError:
+        return
+    image = Image(bytes(story))
+    objects = ObjectTable(image)
+    assert set(read_handlers(image, objects)) == set(objects.numbers)
+    assert Layout(image, objects).read(story).tree >= 0
+    assert "take all" in Repertoire(image).bare
+    for number in objects.numbers:
+        assert len(objects.descendants(story, number)) <= objects.count
+        assert isinstance(objects.name(story, number), str)

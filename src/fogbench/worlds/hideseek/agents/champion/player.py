@@ -118,13 +118,15 @@ class Player(ABC):
         self._surely_floor |= grid == FLOOR
 
     def _open(self, book: Book | None, here: int) -> None:
-        starts = [int(self._board.numbers[start]) for start in self._enemy_starts]
+        # Where walls are hidden, the cells that the rules offer include walls.
+        board = self._board
+        starts = [int(board.numbers[start]) for start in self._enemy_starts if board.floor[start]]
         if not starts and book is not None and here == book.starts[self.side]:
             starts = [book.starts[1 - self.side]]
         if starts:
             self._suspect(np.array(starts))
         if len(starts) == 1:
-            self._last_sighting = self._board.place(starts[0])
+            self._last_sighting = board.place(starts[0])
         self._take_route(book, here, starts[0] if len(starts) == 1 else ANYWHERE)
 
     def _sight(self, book: Book | None, here: int, enemy: Cell) -> None:

@@ -32,8 +32,8 @@ TRAINED_SHARES = (0.15, 0.35)
 
 The rest are ordinary. A cautious seeker loses only a few steps against them, and a hider many.
 """
-GHOST_EFFORT = 0.001
 LEFT_OVER = 0.03
+"""A seeker's route ends when no more than this share of the hiders is still to be met."""
 
 
 def train(game: Game, plan: Plan, seed: int = 0) -> Book:
@@ -70,8 +70,7 @@ class _Training:
         seed: int,
     ) -> None:
         self._game, self._population, self._trained_shares = game, population, trained_shares
-        self._rng = np.random.default_rng(seed)
-        seed_compiled_code(seed)
+        self._seed = seed
         # Until a sighting has been played out, it is taken to end as under full sight.
         worth = DISCOUNT ** game.atlas.capture.astype(float)
         self._worth = (worth, worth.T.copy())
@@ -79,14 +78,20 @@ class _Training:
 
     def book(self, plan: Plan) -> Book:
         for stages in self._game.stages(plan):
-            pools = [(self._pool(stage, SEEKER), self._pool(stage, HIDER)) for stage in stages]
-            for _ in range(stages[0].schedule.rounds):
-                for stage, (seekers, hiders) in zip(stages, pools, strict=True):
-                    self._answer(stage, HIDER, hiders, seekers)
-                    self._answer(stage, SEEKER, seekers, hiders)
+            self._play_rounds(stages)
         routes = {key: list(map(_without_last_stays, kept)) for key, kept in self._answers.items()}
         pacmen, ghosts = self._game.fixed
         return Book(self._game.board, (int(pacmen[0]), int(ghosts[0])), routes)
+
+    def _play_rounds(self, stages: list[Stage]) -> None:
+        # Seeded afresh, so that one group's schedule does not change the draws of the next.
+        self._rng = np.random.default_rng(self._seed)
+        seed_compiled_code(self._seed)
+        pools = [(self._pool(stage, SEEKER), self._pool(stage, HIDER)) for stage in stages]
+        for _ in range(stages[0].schedule.rounds):
+            for stage, (seekers, hiders) in zip(stages, pools, strict=True):
+                self._answer(stage, HIDER, hiders, seekers)
+                self._answer(stage, SEEKER, seekers, hiders)
 
     def _pool(self, stage: Stage, side: int) -> _Pool:
         return _Pool(self._population(stage, side), self._trained_shares[side])
@@ -115,7 +120,7 @@ class _Training:
             return Side(atlas.dashes, meets, self._worth[side], 1.0, outlook, 0.0)
         # The danger from such a Pacman falls to nothing as time runs out.
         outlook = np.minimum(0.6, np.arange(schedule.horizon, -1, -1) / 150)
-        return Side(atlas.walks, meets, self._worth[side], -1.0, outlook, GHOST_EFFORT)
+        return Side(atlas.walks, meets, self._worth[side], -1.0, outlook, schedule.effort)
 
 
 def _stop_when_done(route: Route, hiders: Routes, rules: Side) -> None:

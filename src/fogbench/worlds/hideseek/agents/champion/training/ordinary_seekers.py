@@ -30,6 +30,8 @@ LONGEST_PAST = 100
 
 class Style(NamedTuple):
     kind: int
+    breadth_first: bool
+    """It takes the first cell of interest that a breadth-first search comes to."""
     liking: Values
     """For each cell: nooks, the Ghost's end of the maze, and how ties are broken."""
     reluctance: Values
@@ -50,10 +52,16 @@ class Style(NamedTuple):
 
 
 @kernel
-def opening_routes(atlas: Atlas, starts: Cells, ghosts: Cells, count: int, steps: int) -> Routes:
-    """Routes from `starts` while nothing is seen, where the Ghost starts on one of `ghosts`."""
+def opening_routes(
+    atlas: Atlas, starts: Cells, fixed: Cells, random: Cells, count: int, steps: int
+) -> Routes:
+    """Routes from `starts` while nothing is seen.
+
+    A submission is not told whether the Ghost's start is `fixed` or `random`, so it bets on one.
+    """
     routes = np.empty((count, steps + 1), dtype=np.int16)
     for route in routes:
+        ghosts = fixed if chance(0.5) else random
         style = _draw_style(atlas, _draw_kind(), ghosts)
         route[0] = np.random.choice(starts)
         first_stop = np.random.choice(ghosts) if chance(0.2) else -1
@@ -98,6 +106,7 @@ def continued(atlas: Atlas, beginning: Route, ghosts: Cells, steps: int) -> Rout
     size = len(atlas.walks)
     style = Style(
         BELIEF,
+        False,
         1 + np.random.random(size) / 5,
         1 / (1.0 + np.arange(size + 1)),
         atlas.distance,
@@ -131,6 +140,7 @@ def _draw_style(atlas: Atlas, kind: int, ghosts: Cells) -> Style:
     power = 8 if nearest_first else np.random.uniform(0, 1.5)
     return Style(
         kind,
+        kind <= UNVISITED and nearest_first and chance(0.75),
         liking,
         (1.0 + np.arange(size + 1)) ** -power,
         atlas.manhattan if chance(0.25) else atlas.distance,
@@ -233,7 +243,25 @@ def _keeps_target(style: Style, interest: Values, cell: int, target: int) -> boo
 
 
 @kernel
+def _first_found(atlas: Atlas, style: Style, interest: Values, cell: int) -> int:
+    reached, queue = np.zeros(len(interest), dtype=np.bool_), [cell]
+    for source in queue:
+        if interest[source] >= 1:
+            return source
+        for direction in style.directions:
+            near = atlas.walks[source, direction]
+            if not reached[near]:
+                reached[near] = True
+                queue.append(near)
+    return -1
+
+
+@kernel
 def _choose_target(atlas: Atlas, style: Style, interest: Values, cell: int) -> int:
+    if style.breadth_first:
+        found = _first_found(atlas, style, interest, cell)
+        if found >= 0:
+            return found
     target, best = cell, 0.0
     for each in range(len(interest)):
         if atlas.distance[cell, each] == len(interest) or each == cell:

@@ -38,12 +38,14 @@ class Schedule(NamedTuple):
     """The steps in each side's routes."""
     horizon: int
     """The steps that the Ghost must last."""
+    effort: float = 0.001
+    """What a move costs the Ghost. The larger the sample, the less it needs to be."""
 
 
 class Plan(NamedTuple):
-    sightings: Schedule = Schedule(9, 6, 384, 256, (16, 20), 120)
-    fixed_start: Schedule = Schedule(48, 40, 24_000, 4_000, (40, 200), 200)
-    random_starts: Schedule = Schedule(6, 4, 12_000, 2_000, (40, 200), 200)
+    sightings: Schedule = Schedule(6, 4, 256, 192, (16, 20), 120)
+    fixed_start: Schedule = Schedule(48, 40, 24_000, 6_000, (40, 200), 200, 0.0002)
+    random_starts: Schedule = Schedule(5, 4, 12_000, 2_000, (40, 200), 200)
 
 
 class Stage(NamedTuple):
@@ -89,7 +91,9 @@ class Game:
             return ordinary_seekers.chase_routes(
                 self.atlas, *self.random, pacmen[0], ghosts[0], count, steps
             )
-        return ordinary_seekers.opening_routes(self.atlas, pacmen, ghosts, count, steps)
+        return ordinary_seekers.opening_routes(
+            self.atlas, pacmen, self.fixed[HIDER], self.random[HIDER], count, steps
+        )
 
     def book_routes(self, book: Book, stage: Stage, side: int) -> Routes:
         listed = [route for each in stage.situations(side) for route in book.routes[each]]

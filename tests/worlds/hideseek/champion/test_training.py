@@ -1,0 +1,128 @@
+import random
+from statistics import mean
+
+import numpy as np
+import pytest
+
+from fogbench.worlds.hideseek.agents.champion.book import HIDER, SEEKER, Book
+from fogbench.worlds.hideseek.agents.champion.training import __main__ as command
+from fogbench.worlds.hideseek.agents.champion.training.exploitation import game_lengths
+from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import best_response, train
+from fogbench.worlds.hideseek.agents.champion.training.simulator import (
+    DISCOUNT,
+    Side,
+    best_route,
+    mean_worth,
+)
+from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan, Schedule
+from fogbench.worlds.hideseek.maze import Maze
+from fogbench.worlds.hideseek.options import HideSeekOptions
+from fogbench.worlds.hideseek.rules import GHOST, PACMAN, HideSeekWorld, State
+
+MAZE = Maze(
+    (
+        "....#..G.",
+        ".##...##.",
+        ".#..#....",
+        "...##.#.#",
+        "#.....#..",
+        "..#.#.##.",
+        ".##P#....",
+        "......#..",
+    )
+)
+OPTIONS = HideSeekOptions(maze=MAZE, max_steps=40)
+OPENING = Schedule(4, 3, 200, 100, (12, 40), 40)
+PLAN = Plan(Schedule(3, 2, 32, 24, (6, 6), 20), OPENING, OPENING._replace(rounds=1))
+
+
+@pytest.fixture(scope="module")
+def game():
+    return Game(OPTIONS)
+
+
+@pytest.fixture(scope="module")
+def book(game):
+    return train(game, PLAN)
+
+
+def side_of(game, side, steps):
+    """A game that the first meeting ends."""
+    moves = game.atlas.dashes if side == SEEKER else game.atlas.walks
+    sign = 1.0 if side == SEEKER else -1.0
+    return Side(moves, game.meets, np.ones(game.meets.shape), sign, np.zeros(steps + 1), 0.0)
+
+
+def listed(book):
+    return {key: [route.tolist() for route in routes] for key, routes in book.routes.items()}
+
+
+def test_ordinary_agents_make_only_legal_moves_and_differ(game):
+    for stages in game.stages(PLAN):
+        for side, moves in ((SEEKER, game.atlas.dashes), (HIDER, game.atlas.walks)):
+            routes = game.ordinary_routes(stages[0], side)
+            assert np.isin(routes[:, 0], stages[0].cells[side]).all()
+            assert (moves[routes[:, :-1]] == routes[:, 1:, None]).any(axis=2).all()
+            assert len(np.unique(routes, axis=0)) > 5
+
+
+def test_the_simulator_meets_when_the_rules_do(game):
+    world, board = HideSeekWorld(OPTIONS), game.board
+    ((stage,),) = game.stages(PLAN)[1:2]
+    seekers, hiders = (game.ordinary_routes(stage, side)[:12, :13].copy() for side in (0, 1))
+
+    def worth(seeker, hider):
+        state = world.start(random.Random())
+        for step in range(1, 13):
+            actions = {
+                PACMAN: board.move(seeker[step - 1], seeker[step]),
+                GHOST: board.move(hider[step - 1], hider[step]),
+            }
+            state = world.step(State(*state[:2]), actions, random.Random()).state
+            if state.winner or world.observe(state, PACMAN).enemy:
+                return DISCOUNT**step
+        return 0
+
+    expected = mean(worth(seeker, hider) for seeker in seekers for hider in hiders)
+    assert 0 < expected < 1
+    assert mean_worth(seekers, hiders, side_of(game, SEEKER, 12)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("side", [SEEKER, HIDER])
+def test_the_best_route_against_one_enemy_is_the_best_of_all(game, side):
+    rules = side_of(game, side, 4)
+    stage = game.stages(PLAN)[1][0]
+    start = int(stage.cells[side][0])
+    routes = [[start]]
+    for _ in range(4):
+        routes = [[*route, end] for route in routes for end in set(rules.moves[route[-1]])]
+    for enemy in np.unique(game.ordinary_routes(stage, 1 - side)[:, :5], axis=0)[:8]:
+        found = best_route(start, 4, enemy[None], rules)
+        worths = [
+            rules.sign * mean_worth(np.array([route], dtype=np.int16), enemy[None], rules)
+            for route in (found, *routes)
+        ]
+        assert worths[0] == pytest.approx(max(worths))
+
+
+def test_training_depends_only_on_its_seed(game, book):
+    assert listed(train(game, PLAN)) == listed(book)
+    assert listed(train(game, PLAN, seed=1)) != listed(book)
+
+
+def test_a_best_response_does_better_against_a_book_than_the_book_itself(game, book):
+    response = best_response(game, book, PLAN)
+    own = mean(game_lengths(OPTIONS, book, book, 40))
+    assert mean(game_lengths(OPTIONS, response, book, 40)) < own
+    assert mean(game_lengths(OPTIONS, book, response, 40)) > own
+
+
+def test_the_command_writes_a_book_that_loads_as_it_was(book, tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "BOOKS", tmp_path)
+    monkeypatch.setattr(command, "train", lambda game, plan: book)
+    command.main(["figure"])
+    loaded = Book.load(tmp_path / "figure.npz")
+    assert (listed(loaded), loaded.starts) == (listed(book), book.starts)
+    assert (loaded.board.floor == book.board.floor).all()
+    with pytest.raises(SystemExit, match="course, figure"):
+        command.main(["other"])

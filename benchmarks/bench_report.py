@@ -1,14 +1,16 @@
-"""Reports of large runs: a tournament of 100 teams, and an evaluation of a million episodes."""
+"""Reports of large runs: a tournament of 100 teams, and an evaluation of a million episodes.
+
+Playing the two runs takes about a quarter of an hour.
+"""
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from benchmarks.light_class import play_light_class
 from benchmarks.measure import Figure, cpu_seconds
-from fogbench import evaluate, new_agent, open_run
-from fogbench.course.tournament import tournament
-from fogbench.isolation.forked import close_warm_processes
+from fogbench import evaluate, open_run
 from fogbench.report.site import write_report
 
 TEAMS = 100
@@ -17,22 +19,22 @@ MEGABYTE = 1_000_000
 
 
 def figures() -> Iterator[Figure]:
-    for measure in (tournament_figures, evaluation_figures):
-        with tempfile.TemporaryDirectory() as folder:
-            yield from measure(Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        # These teams do not think, so their games cost as little as games can.
+        games = Path(folder, "games.fog")
+        cost = play_light_class(TEAMS, games, jobs=1)
+        yield from tournament_figures(games, cost.games, cost.cpu_seconds)
+
+        episodes = Path(folder, "episodes.fog")
+        evaluate("wumpus", "simple", n=EPISODES, out=episodes)
+        yield evaluation_figure(episodes)
 
 
-def tournament_figures(folder: Path) -> Iterator[Figure]:
-    """Every team is the starter, which hardly thinks, so the games cost as little as games can."""
-    for team in range(1, TEAMS + 1):
-        new_agent("hideseek", folder / "class" / str(team))
+def tournament_figures(file: Path, games: int, games_seconds: float) -> Iterator[Figure]:
     started = cpu_seconds()
-    games = len(tournament(folder / "class", seed=0, out=folder / "run.fog", jobs=1).games)
-    close_warm_processes()
-    played = cpu_seconds()
-    page = _report(folder)
+    page = _report(file)
     name = f"Report of {games:,} games"
-    yield Figure(name, cpu_seconds() - played, played - started, "CPU s", "the games", at_most=0.2)
+    yield Figure(name, cpu_seconds() - started, games_seconds, "CPU s", "the games", at_most=0.2)
 
     assert len(list(page.parent.glob("replays/*.js"))) == games
     loaded = re.findall(r'(?:src|href)="(assets/[^"]+)"', page.read_text(encoding="utf-8"))
@@ -40,16 +42,17 @@ def tournament_figures(folder: Path) -> Iterator[Figure]:
     yield Figure(f"{name}, first page", size, 2, "MB", "the limit", at_most=1)
 
 
-def evaluation_figures(folder: Path) -> Iterator[Figure]:
-    evaluate("wumpus", "simple", n=EPISODES, out=folder / "run.fog")
-    size = _megabytes(list(_report(folder).parent.rglob("*")))
-    yield Figure(f"Report of {EPISODES:,} episodes", size, 20, "MB", "the limit", at_most=1)
+def evaluation_figure(file: Path) -> Figure:
+    page = _report(file)
+    assert f"<td>{EPISODES:,}</td>" in page.read_text(encoding="utf-8")
+    size = _megabytes(page.parent.rglob("*"))
+    return Figure(f"Report of {EPISODES:,} episodes", size, 20, "MB", "the limit", at_most=1)
 
 
-def _report(folder: Path) -> Path:
-    with open_run(folder / "run.fog") as run:
-        return write_report(run, folder / "report")
+def _report(file: Path) -> Path:
+    with open_run(file) as run:
+        return write_report(run, file.with_suffix(".report"))
 
 
-def _megabytes(paths: list[Path]) -> float:
+def _megabytes(paths: Iterable[Path]) -> float:
     return sum(path.stat().st_size for path in paths if path.is_file()) / MEGABYTE

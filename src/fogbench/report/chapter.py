@@ -21,6 +21,9 @@ from fogbench.runs.execution import Progress
 from fogbench.runs.plan import Settings
 from fogbench.runs.run import Run, StoredLineup
 
+_SECRET_SEEDS_FROM = 2**64
+"""A seed this large was drawn for a run of submissions, and not typed."""
+
 
 class Card(NamedTuple):
     """A run on the front page."""
@@ -59,10 +62,12 @@ class Chapter:
     def facts(self) -> list[str]:
         """How the run was made."""
         settings = self.settings
-        # With the seed, a team could work out the hidden worlds of the next round.
-        facts = [] if self.team is not None else [self.file_name, f"seed {settings.seed}"]
+        facts = [self.file_name] if self.team is None else []
+        # A class sees these pages, and with the seed could work out the worlds still to be played.
         if settings.isolation:
             facts.append(f"isolation: {settings.isolation.tier}")
+        elif self.team is None and settings.seed < _SECRET_SEEDS_FROM:
+            facts.append(f"seed {settings.seed}")
         if self.run.frozen:
             facts.append("frozen")
         defaults = json.loads(json.dumps(write_options(settings.spec.options())))

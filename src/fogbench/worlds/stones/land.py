@@ -42,7 +42,10 @@ class Land:
         return frozenset(self.cells)
 
     def path_lengths(self, origin: Cell, dropped: tuple[Cell, ...] = ()) -> Mapping[Cell, int]:
-        """The fewest moves from `origin` to each cell that land and dropped stones lead to."""
+        """The fewest moves from `origin` to each cell that land and dropped stones lead to.
+
+        The nearest cells come first.
+        """
         return self._remembered_search(origin, dropped)
 
     @cached_property

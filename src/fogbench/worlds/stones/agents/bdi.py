@@ -44,8 +44,8 @@ def incorporate_goals(
     """Puts each new goal that has a valid path before the first goal with a longer one."""
     listed = dict(intentions.pick)
     for goal in goals:
-        if goal not in listed:
-            intentions = _insert(goal, beliefs.path_lengths(beliefs.at), intentions)
+        if goal not in listed and goal in (length := beliefs.path_lengths(beliefs.at)):
+            intentions = _insert(goal, length, intentions)
     return intentions
 
 
@@ -88,8 +88,6 @@ def new_plan(verb: Verb, goal: Goal, beliefs: Beliefs) -> Plan:
 
 
 def _insert(goal: Goal, length: Mapping[Cell, int], intentions: Intentions) -> Intentions:
-    if goal not in length:
-        return intentions
     drop, pick = intentions
     place = 0
     while place < len(pick) and length[pick[place].goal] <= length[goal]:
@@ -98,7 +96,7 @@ def _insert(goal: Goal, length: Mapping[Cell, int], intentions: Intentions) -> I
 
 
 def _without(goal: Goal, intentions: Sequence[Intention]) -> tuple[Intention, ...]:
-    return tuple(intention for intention in intentions if intention.goal != goal)
+    return tuple([intention for intention in intentions if intention.goal != goal])
 
 
 class BdiAgent:
@@ -115,6 +113,8 @@ class BdiAgent:
             raise unknown_name("commitment", str(commitment), COMMITMENTS)
         self.commitment = commitment
         self.beliefs = Beliefs(rules.land)
+        # On a large land this would use up the time for the first move. It is remembered.
+        greatest_bridge(rules.land)
 
     def act(self, view: View) -> Action:
         if view.cycle == 0:

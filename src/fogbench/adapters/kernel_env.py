@@ -71,6 +71,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         self._allowed = allowed_numbers(spaces.action_space)
         self._actions = np.zeros(num_envs, np.uint8)
         space = self.observation_space
+        assert space.dtype is not None
         self._observations = Recycler(space.shape or (), space.dtype)
         self._rewards = Recycler((num_envs,), np.float64)
         self._terminations, self._truncations = (Recycler((num_envs,), np.bool_) for _ in range(2))

@@ -21,8 +21,9 @@ class Renderer:
 
     def __init__(self, spec: WorldSpec, mode: str | None) -> None:
         self.mode = mode
+        draws = spec.find(DRAWING) is not None
         self.metadata: dict[str, Any] = {
-            "render_modes": [m for m in RENDER_MODES if m != "rgb_array" or spec.find(DRAWING)],
+            "render_modes": [name for name in RENDER_MODES if draws or name != "rgb_array"],
             "render_fps": RENDER_FPS,
         }
         if mode is not None and mode not in self.metadata["render_modes"]:

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import Any, TypeVar
 
-import numba
+from loky import cpu_count
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ WORLDS_PER_THREAD = 32_768
 class Threads:
     def __init__(self, size: int, count: int | None) -> None:
         if count is None:
-            count = min(numba.config.NUMBA_NUM_THREADS, size // WORLDS_PER_THREAD)
+            count = min(cpu_count(), size // WORLDS_PER_THREAD)
         count = max(1, min(count, size))
         edges = [size * number // count for number in range(count + 1)]
         self._parts = [range(low, high) for low, high in pairwise(edges)]

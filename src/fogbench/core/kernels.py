@@ -1,4 +1,4 @@
-"""What the worlds' vector kernels share: how they are compiled, and their random numbers.
+"""What the worlds' kernels share: how they are compiled, and their random numbers.
 
 Importing this imports Numba.
 """
@@ -22,6 +22,11 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(function, nogil=True, cache=True))
     except RuntimeError:  # No folder for the cache is writable.
         return cast(Function, numba.njit(function, nogil=True))
+
+
+def uncached_kernel(function: Function) -> Function:
+    """For a program that runs once, or that recurses, which Numba's cache does not support."""
+    return cast(Function, numba.njit(function))
 
 
 @kernel

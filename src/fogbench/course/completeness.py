@@ -100,7 +100,7 @@ def _lacks_imports(verdict: Verdict) -> bool:
 
 def _from_episodes(run: Run, names: Sequence[str]) -> dict[str, Completeness]:
     """By each agent's first episodes in each role, as many as a check would play."""
-    if run.settings.kind != TOURNAMENT and run.settings.spec.find(CHECK):
+    if run.settings.kind != TOURNAMENT and run.settings.spec.find(CHECK) is not None:
         # Episodes say nothing of the marks that the world's own tests give.
         return dict.fromkeys(names, Completeness(0, 1, "not checked", checked=False))
     causes: dict[str, dict[Role, list[str]]] = {name: {} for name in names}

@@ -89,6 +89,8 @@ class Sheet:
         if self.platform != MOODLE or self._group is not None or self._column("status"):
             return []
         column = self.grade_column() - 1
+        if column in (self._id, self._column("name")):
+            return []
         return [replace(person, group=person.row.cell(column)) for person in self.people()]
 
     def grade_column(self) -> int:

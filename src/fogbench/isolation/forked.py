@@ -151,7 +151,8 @@ class ForkedProcess:
 
     def _await_greeting(self) -> None:
         self._channel.settimeout(_PATIENCE_SECONDS)
-        home, sender = b"", []
+        home = b""
+        sender: list[tuple[int, int, bytes]] = []
         with suppress(OSError):
             home, sender, _, _ = self._channel.recvmsg(4096, socket.CMSG_SPACE(_CREDENTIALS.size))
         self._agent: int = _CREDENTIALS.unpack(sender[0][2])[0] if home else 0

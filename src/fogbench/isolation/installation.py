@@ -31,7 +31,7 @@ _IN_A_PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
 def readable_paths(package: str) -> list[str]:
     """None of these lies inside another. `package` is the world's."""
     interpreter = Path(getattr(sys, "_base_executable", sys.executable))
-    pythons = [
+    pythons: list[str | Path] = [
         sys.prefix,
         sys.base_prefix,
         interpreter.parents[1],

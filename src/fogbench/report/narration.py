@@ -6,7 +6,7 @@ from fogbench.core.capabilities.commentary import COMMENTARY, Moment, View
 from fogbench.core.capabilities.drawing import DRAWING
 from fogbench.core.episode import Frame
 from fogbench.core.spec import WorldSpec
-from fogbench.core.world import AnyWorld
+from fogbench.core.world import AnyWorld, Role
 
 
 class Narrator:
@@ -24,8 +24,9 @@ class Narrator:
     def _plain_moment(self, frame: Frame) -> Moment:
         world, state = self._world, frame.state
         truth = self._drawing.draw(world, state) if self._drawing else world.picture(state)
-        seen = {role: View(world.picture(state, role)) for role in self._roles}
-        return Moment({None: View(truth), **seen})
+        views: dict[Role | None, View] = {None: View(truth)}
+        views.update((role, View(world.picture(state, role))) for role in self._roles)
+        return Moment(views)
 
 
 def moves_in_words(world: AnyWorld, frame: Frame) -> str:

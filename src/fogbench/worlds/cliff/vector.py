@@ -31,12 +31,17 @@ class CliffBatch(Batch):
         super().__init__(options, size)
         self._options = options
         self._worlds = kernel.Worlds(
-            *(np.zeros(size, np.uint8) for _ in ("cell", "first_cliff", "second_cliff", "danger")),
-            *(np.zeros(size, np.uint32) for _ in ("once", "twice", "steps")),
-            np.zeros((size, options.obs_include_past_actions_num), np.uint8),
-            np.zeros((0, 2), np.uint8),
-            self.streams,
-            self.ended,
+            cell=np.zeros(size, np.uint8),
+            first_cliff=np.zeros(size, np.uint8),
+            second_cliff=np.zeros(size, np.uint8),
+            danger=np.zeros(size, np.uint8),
+            once=np.zeros(size, np.uint32),
+            twice=np.zeros(size, np.uint32),
+            steps=np.zeros(size, np.uint32),
+            past_actions=np.zeros((size, options.obs_include_past_actions_num), np.uint8),
+            kept_layouts=np.zeros((0, 2), np.uint8),
+            streams=self.streams,
+            ended=self.ended,
         )
         self._certain = np.broadcast_to(1.0, size)
         self._payoffs = (

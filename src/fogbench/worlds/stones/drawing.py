@@ -131,8 +131,8 @@ class Chart:
     def goals(self, icon: Icon, cells: Sequence[Cell], ink: Ink) -> list[Shape]:
         """Each is numbered by its turn."""
         shapes: list[Shape] = [self.tiles(icon, cells)]
-        for turn, (x, y) in enumerate(map(self._place, cells), start=1):
-            x, y = x + 0.38, y - 0.38
+        for turn, (column, row) in enumerate(map(self._place, cells), start=1):
+            x, y = column + 0.38, row - 0.38
             shapes += [Disc(x, y, 0.2, ink), Label(x, y, str(turn), 0.27, Ink.PAPER)]
         return shapes
 

@@ -25,7 +25,7 @@ def _cross(x: float, y: float, arm: float, ink: Ink, weight: float) -> tuple[Pat
     )
 
 
-_BODY = (
+_BODY: tuple[Box | Disc | Path, ...] = (
     Path(((-0.34, -0.12), (-0.38, -0.45), (-0.1, -0.28)), Ink.PURPLE),
     Path(((0.34, -0.12), (0.38, -0.45), (0.1, -0.28)), Ink.PURPLE),
     Box(0, 0.05, 0.78, 0.72, Ink.PURPLE, rounding=0.28),

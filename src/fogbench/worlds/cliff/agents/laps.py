@@ -75,7 +75,7 @@ class LapTable:
         graph = self._graph
         images = graph.images[graph.following[graph.numbers[progress]]]
         found = self._table[images[:, self._symmetries[layouts]], self._columns[layouts]]
-        return found.astype(np.int64)
+        return np.asarray(found, np.int64)
 
 
 lap_table = cache(LapTable)

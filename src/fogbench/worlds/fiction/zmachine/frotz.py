@@ -178,12 +178,13 @@ class Frotz:
         """Loads the story and stops it at once, so that it runs only under our settings."""
         entry = int.from_bytes(self._story[6:8])
         self._image = ctypes.create_string_buffer(self._story, len(self._story))
-        self._image[entry] = _QUIT
+        image = memoryview(self._image).cast("B")
+        image[entry] = _QUIT
         # Jericho picks its special treatment by the hash of the named file, so name another.
         self._library.setup(os.fsencode(__file__), 1, self._image, len(self._story))
         address = ctypes.c_void_p.in_dll(self._library, "zmp").value
         assert address is not None
-        self._image[entry] = _view(address, entry + 1)[entry] = self._story[entry]
+        image[entry] = _view(address, entry + 1)[entry] = self._story[entry]
         self.memory = _view(address, self._library.getRAMSize())
         """The story's changeable memory, live. It moves after a `Refused`, so do not keep it."""
         self._setup.undo_slots = self._setup.report_errors = 0

@@ -1,5 +1,6 @@
 """A story as functions from snapshots to scenes."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _LAST_QUESTION = re.compile(r"restart.{0,150}(restore|quit).{0,200}$", re.IGNORE
 # For the questions that some stories ask before they begin.
 _OPENING_ANSWERS = ("no", "no", "yes", "", "1", "yes")
 _LONGEST_TITLE = 60
+_WINNING_SHARE = 0.8
 
 
 class Scene(NamedTuple):
@@ -73,8 +75,9 @@ class Game:
         if not (has_quit or ("restart" in text.lower() and self._is_over(text))):
             return Turn(text, None)
         score = self.score(self.frotz.memory)
-        # An ending in the story's own words counts as a win if it earned points.
-        earned = score > self.score(snapshot.memory) or score == self.landmarks.max_score != 0
+        # An ending in the story's own words is a win if it earned points, or few are left to earn.
+        enough = _WINNING_SHARE * (self.landmarks.max_score or math.inf)
+        earned = score > self.score(snapshot.memory) or score >= enough
         return Turn(text, WON if earned or _VICTORY.search(text) else ENDED)
 
     def ask(self, snapshot: Snapshot, command: str) -> str:

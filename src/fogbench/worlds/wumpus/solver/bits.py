@@ -6,9 +6,9 @@ whose gold is still to be found.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from fogbench.core.kernels import uncached_kernel
 from fogbench.worlds.wumpus.board import DIRECTIONS, Direction, Room, ahead, turned
 from fogbench.worlds.wumpus.options import WumpusOptions
 from fogbench.worlds.wumpus.rules import Rules
@@ -37,7 +37,7 @@ TURNS = np.array(
 MIRRORED_POSE = np.array([_pose_of(room[::-1], facing[::-1]) for room, facing in POSE_LIST])
 
 
-@njit
+@uncached_kernel
 def pack(visited: int, breezy: int, wumpus: int, alive: int) -> int:
     if not alive:
         # Of a dead wumpus's possible rooms among the visited, only their number still matters.
@@ -49,12 +49,12 @@ def pack(visited: int, breezy: int, wumpus: int, alive: int) -> int:
     return visited | breezy << 16 | wumpus << 32 | alive << 48
 
 
-@njit
+@uncached_kernel
 def unpack(belief: int) -> tuple[int, int, int, int]:
     return belief & EVERY_ROOM, belief >> 16 & EVERY_ROOM, belief >> 32 & EVERY_ROOM, belief >> 48
 
 
-@njit
+@uncached_kernel
 def mirrored(belief: int) -> int:
     """The same belief with x and y exchanged."""
     swap = (belief ^ belief >> 3) & 0x0A0A_0A0A_0A0A
@@ -64,7 +64,7 @@ def mirrored(belief: int) -> int:
     return pack(visited, breezy, wumpus, alive)
 
 
-@njit
+@uncached_kernel
 def count(mask: int) -> int:
     members = 0
     while mask:
@@ -73,7 +73,7 @@ def count(mask: int) -> int:
     return members
 
 
-@njit
+@uncached_kernel
 def pit_chances(visited: int, breezy: int) -> NDArray[np.float64]:
     """For each new room, the chance of these breezes and calms if the gold is there."""
     pit_free, suspects = visited, 0
@@ -102,7 +102,7 @@ def pit_chances(visited: int, breezy: int) -> NDArray[np.float64]:
         pits = (pits - 1) & suspects
 
 
-@njit
+@uncached_kernel
 def gold_mass(chances: NDArray[np.float64], wumpus: int, gold_rooms: int) -> float:
     """The share of all caves that fit a belief and have the gold in one of these rooms."""
     places, total = count(wumpus), 0.0
@@ -112,7 +112,7 @@ def gold_mass(chances: NDArray[np.float64], wumpus: int, gold_rooms: int) -> flo
     return total / (15 * 14)
 
 
-@njit
+@uncached_kernel
 def walking_distances(visited: int) -> NDArray[np.uint8]:
     """The fewest actions from each pose to each other, through visited rooms."""
     distances = np.full((POSES, POSES), 255, np.uint8)

@@ -8,9 +8,10 @@ place of the value leaves time out of the table, and the bound is nearly tight.
 from typing import Any
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.typed import Dict
 
+from fogbench.core.kernels import uncached_kernel
 from fogbench.worlds.wumpus.rules import STEP_PAYOFF
 from fogbench.worlds.wumpus.solver.bits import (
     EVERY_ROOM,
@@ -37,7 +38,7 @@ def new_tables() -> Any:
     )
 
 
-@njit
+@uncached_kernel
 def fill_bounds(tables: Any, belief: int) -> None:
     """Works out the chords of this belief and of all that can follow it."""
     chances, _, chords = tables
@@ -56,7 +57,7 @@ def fill_bounds(tables: Any, belief: int) -> None:
             chords[belief] = _best_chords(tables, belief, options)
 
 
-@njit
+@uncached_kernel
 def move_bound(tables: Any, move: Move) -> tuple[float, float]:
     """A move's bound as a line: its height and its slope in the step at which it is made."""
     height, slope = move.payoff, 0.0
@@ -70,7 +71,7 @@ def move_bound(tables: Any, move: Move) -> tuple[float, float]:
     return height, slope
 
 
-@njit
+@uncached_kernel
 def distances_within(tables: Any, belief: int) -> Any:
     visited = belief & EVERY_ROOM
     if visited not in tables[1]:
@@ -78,7 +79,7 @@ def distances_within(tables: Any, belief: int) -> Any:
     return tables[1][visited]
 
 
-@njit
+@uncached_kernel
 def _best_chords(tables: Any, belief: int, options: list[Move]) -> Any:
     share, distances = mass(tables[0], belief), distances_within(tables, belief)
     poses = [pose for pose in range(POSES) if belief >> (pose >> 2) & 1]
@@ -94,12 +95,12 @@ def _best_chords(tables: Any, belief: int, options: list[Move]) -> Any:
     return best
 
 
-@njit
+@uncached_kernel
 def _canonical(belief: int) -> int:
     return min(belief, mirrored(belief))
 
 
-@njit
+@uncached_kernel
 def _row(belief: int, pose: int) -> int:
     """Only the poses in visited rooms have a row."""
     return 4 * count(belief & ((1 << (pose >> 2)) - 1)) + (pose & 3)

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from fogbench.core.kernels import uncached_kernel
 from fogbench.worlds.wumpus.rules import DEATH_PAYOFF, GOLD_PAYOFF, SHOT_PAYOFF, STEP_PAYOFF
 from fogbench.worlds.wumpus.solver.bits import (
     BESIDE,
@@ -33,7 +33,7 @@ class Move(NamedTuple):
     """After entering, by breeze + 2 × stench. After a shot, by scream."""
 
 
-@njit
+@uncached_kernel
 def known_pit_chances(cache: Any, visited: int, breezy: int) -> NDArray[np.float64]:
     key = visited | breezy << 16
     if key not in cache:
@@ -42,13 +42,13 @@ def known_pit_chances(cache: Any, visited: int, breezy: int) -> NDArray[np.float
     return chances
 
 
-@njit
+@uncached_kernel
 def mass(cache: Any, belief: int) -> float:
     visited, breezy, wumpus, _ = unpack(belief)
     return gold_mass(known_pit_chances(cache, visited, breezy), wumpus, EVERY_ROOM)
 
 
-@njit
+@uncached_kernel
 def moves(cache: Any, belief: int) -> list[Move]:
     visited, _, wumpus, alive = unpack(belief)
     found = []
@@ -62,7 +62,7 @@ def moves(cache: Any, belief: int) -> list[Move]:
     return found
 
 
-@njit
+@uncached_kernel
 def _enter(cache: Any, belief: int, pose: int) -> Move:
     visited, breezy, wumpus, alive = unpack(belief)
     room = FORWARD[pose] >> 2
@@ -85,7 +85,7 @@ def _enter(cache: Any, belief: int, pose: int) -> Move:
     return Move(pose, FORWARD[pose], payoff, (after[0], after[1], after[2], after[3]))
 
 
-@njit
+@uncached_kernel
 def _shoot(cache: Any, belief: int, pose: int) -> Move:
     visited, breezy, wumpus, _ = unpack(belief)
     chances = known_pit_chances(cache, visited, breezy)

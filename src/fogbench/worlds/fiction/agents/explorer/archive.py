@@ -31,9 +31,14 @@ class Node:
     trail: Trail
     length: int
     worth: float
+    ever_held: int = 0
+    """A bit for each thing that was held on the way."""
     cells: Sequence[Hashable] = ()
     """Those that it was the best of when it was found."""
     expanded: bool = False
+
+    def has_held(self, thing: int) -> bool:
+        return bool(self.ever_held >> thing & 1)
 
     def commands(self) -> list[str]:
         commands, trail = [], self.trail
@@ -63,6 +68,9 @@ class Archive:
         if any(cell not in best for cell in node.cells):
             heapq.heappush(self._queues[node.situation.place, True], entry)
         best.update(dict.fromkeys(node.cells, node))
+
+    def leads(self, node: Node) -> bool:
+        return self._best[node.situation.place] is node
 
     def choose(self) -> Node:
         """Twice from the least visited place, then once by worth. If none waits, any at all."""

@@ -13,6 +13,7 @@ from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.game import Game
 
 # Shares of all emulator steps, past which a known place is not studied again.
+_SHARE_FOR_LEADERS = 0.7
 _SHARE_FOR_USEFUL_THINGS = 0.45
 _SHARE_FOR_THE_REST = 0.25
 
@@ -41,8 +42,14 @@ class KnownMoves:
         """With every direction, since a way may have opened since the place was studied."""
         return list(dict.fromkeys([*self._finder.repertoire.directions, *self.at(situation)]))
 
-    def study(self, node: Node, useful: Collection[int]) -> None:
-        """Finds the valid actions, if the state holds enough that is new."""
+    def way_to_drop(self, thing: int) -> str | None:
+        return next((move for move in self._by_thing[thing] if move.startswith("drop ")), None)
+
+    def study(self, node: Node, useful: Collection[int], leads: bool) -> None:
+        """Finds the valid actions, if the state holds enough that is new.
+
+        It `leads` if it is the best in its place, so that one study serves for many things.
+        """
         situation, frotz = node.situation, self._game.frotz
         place, held, near = situation.place, situation.held, situation.near
         firsts: set[Hashable] = {place, *(("thing", thing.number) for thing in near)}
@@ -51,11 +58,12 @@ class KnownMoves:
         rest: set[Hashable] = {(place, thing) for thing in held}
         rest.update((thing.number, thing.attributes) for thing in near)
         share = self._steps_studying / frotz.commands_run
-        if (
-            firsts <= self._studied
-            and (tools <= self._studied or share > _SHARE_FOR_USEFUL_THINGS)
-            and (rest <= self._studied or share > _SHARE_FOR_THE_REST)
-        ):
+        news = set(firsts)
+        if share < (_SHARE_FOR_LEADERS if leads else _SHARE_FOR_USEFUL_THINGS):
+            news |= tools
+        if share < (_SHARE_FOR_LEADERS if leads else _SHARE_FOR_THE_REST):
+            news |= rest
+        if news <= self._studied:
             return
         self._studied |= firsts | tools | rest
         before = frotz.commands_run

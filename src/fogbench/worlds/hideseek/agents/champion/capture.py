@@ -38,4 +38,4 @@ def steps_to_capture(board: Board, around: int, pacman: Cells, ghost: Cells) -> 
     window = board_of(np.isin(board.numbers, nearest), board.terms)
     table = np.pad(capture_table(window), (0, 1), constant_values=UNFORCED)
     renumbered = window.numbers[board.floor]
-    return table[renumbered[pacman], renumbered[ghost]]
+    return np.asarray(table[renumbered[pacman], renumbered[ghost]])

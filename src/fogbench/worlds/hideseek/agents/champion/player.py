@@ -174,8 +174,8 @@ class Player(ABC):
         board = self._board
         is_floor = np.append(np.where(self._surely_floor[board.floor], 1, 0.5), 0)
         clear = is_floor[board.rays].cumprod(axis=2)
-        along_rays: Values = (np.append(amounts, 0)[board.rays] * clear).sum(axis=(1, 2))
-        return amounts * is_floor[:-1] + along_rays
+        along_rays = (np.append(amounts, 0)[board.rays] * clear).sum(axis=(1, 2))
+        return np.asarray(amounts * is_floor[:-1] + along_rays)
 
     def _best(self, options: Cells, costs: NDArray[Any]) -> int:
         """The cheapest option. Chance breaks ties."""

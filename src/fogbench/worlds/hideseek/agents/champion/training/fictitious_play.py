@@ -126,7 +126,7 @@ class _Training:
 def _stop_when_done(route: Route, hiders: Routes, rules: Side) -> None:
     """The last few hiders of a sample are a poor guide, so they are left to the seeker's map."""
     unmet = ~np.logical_or.accumulate(rules.meets[route[1:], hiders[:, 1:]], axis=1)
-    last = min(1 + np.count_nonzero(unmet.mean(axis=0) > LEFT_OVER), len(route) - 1)
+    last = min(1 + int(np.count_nonzero(unmet.mean(axis=0) > LEFT_OVER)), len(route) - 1)
     route[last:] = route[last]
 
 

@@ -86,7 +86,7 @@ def best_route(start: int, length: int, enemies: Routes, side: Side) -> Route:
             if score[cell] > -np.inf:
                 _meet(unmet[came_from[step, cell]], next_unmet[cell], met_from[cell], order, first)
         banked, left, unmet, next_unmet = next_banked, next_left, next_unmet, unmet
-    return _trace_back(came_from, score.argmax())[: length + 1]
+    return _trace_back(came_from, int(score.argmax()))[: length + 1]
 
 
 @kernel

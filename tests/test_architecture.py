@@ -1,0 +1,131 @@
+"""Holds the source to the layout that docs/architecture.md describes."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import fogbench
+from fogbench.core.registry import world_spec
+
+PACKAGE = Path(fogbench.__file__).parent
+WORLDS = sorted(folder.parent.name for folder in PACKAGE.glob("worlds/*/__init__.py"))
+MAY_IMPORT = {
+    "core": set(),
+    "pictures": {"core"},
+    "isolation": {"core"},
+    "worlds": {"isolation", "core"},
+    "runs": {"isolation", "core"},
+    "adapters": {"runs", "pictures", "isolation", "core"},
+    "course": {"runs", "isolation", "core"},
+    "report": {"course", "runs", "pictures", "isolation", "core"},
+    "cli": {"report", "course", "adapters", "runs", "pictures", "isolation", "core"},
+}
+MAY_NAME_A_WORLD = {"adapters/ids.py", "course/games.py"}
+
+
+def sources(folder=""):
+    for file in sorted((PACKAGE / folder).rglob("*.py")):
+        if "starter" not in file.parts:
+            yield file.relative_to(PACKAGE).as_posix(), ast.parse(file.read_text("utf-8"))
+
+
+def own_imports(tree):
+    """Each as its parts after `fogbench`."""
+    for node in ast.walk(tree):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        yield from (name.split(".")[1:] for name in names if name.startswith("fogbench."))
+
+
+def test_every_folder_has_its_place():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} == set(MAY_IMPORT)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_point_one_way(layer):
+    allowed = {layer, "version", *MAY_IMPORT[layer]}
+    wrong = {
+        (name, parts[0])
+        for name, tree in sources(layer)
+        for parts in own_imports(tree)
+        if parts[0] not in allowed
+    }
+    assert not wrong
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_no_world_imports_another(world):
+    imports = [parts for _, tree in sources(f"worlds/{world}") for parts in own_imports(tree)]
+    assert {parts[1] for parts in imports if parts[0] == "worlds"} == {world}
+
+
+def test_only_the_courses_commands_and_the_gymnasium_ids_name_a_world():
+    naming = {
+        name
+        for name, tree in sources()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and node.value in WORLDS
+        if not name.startswith("worlds/") and not names_an_extra(tree, node)
+    }
+    assert naming <= MAY_NAME_A_WORLD
+
+
+def names_an_extra(tree, constant):
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return any(constant in call.args and "extra" in ast.unparse(call.func) for call in calls)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_the_worlds_are_shaped_alike(world):
+    shared = {
+        "rules.py",
+        "options.py",
+        "text.py",
+        "spaces.py",
+        "commentary.py",
+        "agents",
+        "starter",
+    }
+    assert shared <= {entry.name for entry in (PACKAGE / "worlds" / world).iterdir()}
+    assert {"return", "steps"} <= set(world_spec(world).metrics)
+    page = (Path(__file__).parent.parent / "docs" / "worlds" / f"{world}.md").read_text("utf-8")
+    headings = set(re.findall(r"^## (.*)", page, re.M))
+    assert {"Rules", "Options"} <= headings
+
+
+IMPORT_EVERYTHING = """
+import importlib, os, pathlib, signal, sys
+# Other projects' modules are imported first: they choose their ways by the real system.
+import cloudpickle, distributed, gymnasium, loky, multiprocessing.connection, numba, pettingzoo
+import pooch, psutil, rich.console, scipy.stats, typer
+
+for name in ["fcntl", "grp", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]:
+    sys.modules[name] = None
+for name in ["fork", "getuid", "geteuid", "killpg", "memfd_create", "pidfd_open", "setsid",
+             "sched_getaffinity", "O_PATH", "O_NOFOLLOW", "O_CLOEXEC", "O_DIRECTORY", "WNOHANG"]:
+    delattr(os, name)
+for name in ["SIGALRM", "SIGKILL", "SIGPROF", "SIGSTOP", "SIGUSR1", "SIGXCPU", "setitimer"]:
+    delattr(signal, name)
+for module in sys.argv[1:]:
+    try:
+        importlib.import_module(module)
+    except Exception as error:
+        print(module, repr(error))
+"""
+
+
+def test_nothing_fails_at_import_for_want_of_unix():
+    files = [name for name, _ in sources() if not name.endswith("__main__.py")]
+    modules = [f"fogbench.{name[:-3]}".replace("/", ".") for name in files]
+    modules = [module.removesuffix(".__init__") for module in modules]
+    result = subprocess.run(
+        [sys.executable, "-c", IMPORT_EVERYTHING, *modules], capture_output=True, text=True
+    )
+    assert (result.returncode, result.stdout) == (0, ""), result.stderr

@@ -1,0 +1,62 @@
+import pytest
+
+import fogbench
+from fogbench import InputError
+from fogbench.worlds.fiction.agents.explorer import agent
+from fogbench.worlds.fiction.agents.explorer.needs import needed_things
+from fogbench.worlds.fiction.agents.explorer.worker import Plan
+
+
+def explore(budget, **options):
+    return fogbench.play("fiction", f"explorer,{budget}", options=options).episode
+
+
+def test_it_wins_the_beacon_by_a_plan_that_the_referee_replays():
+    episode = explore("budget_steps=50000")
+    assert (episode.outcome, episode.metrics["score"]) == ("won", 50)
+    assert episode.metrics["plan_length"] == episode.steps
+    assert episode.metrics["checks"] == 0
+
+
+def test_a_budget_of_steps_is_kept_and_gives_the_same_episode():
+    first, second = (explore("budget_steps=1500", max_steps=8) for _ in range(2))
+    assert first == second
+    assert 1500 <= first.metrics["emulator_steps"] < 3000
+    assert 0 < first.metrics["score"] < 50
+    assert first.metrics["plan_length"] <= first.steps == 8
+
+
+def test_it_is_marked_as_a_planner(cli):
+    shown = cli("eval", "fiction", "explorer,budget_seconds=0.5", "-n", 1, "--set", "max_steps=3")
+    assert "planner" in shown.stdout
+
+
+@pytest.mark.parametrize("budget", ["budget_steps=0", "budget_seconds=-1", "budget_steps=many"])
+def test_a_bad_budget_is_named(budget):
+    with pytest.raises(InputError, match=budget.partition("=")[0]):
+        explore(budget)
+
+
+def test_after_a_crash_the_best_plan_is_kept_and_the_rest_of_the_budget_used(monkeypatch):
+    budgets, plans = [], [Plan(["north", "west"], 5, 700, crashed=True), Plan([], 0, 300)]
+
+    def search(task):
+        budgets.append(task.budget_steps)
+        return plans.pop(0)
+
+    monkeypatch.setattr(agent, "search_apart", search)
+    metrics = explore("budget_steps=1000", max_steps=4).metrics
+    assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1000)
+
+
+def test_a_thing_is_needed_if_the_way_fails_without_it(beacon, walkthrough):
+    start = beacon.start(1).snapshot
+    things = {beacon.objects.name(start.memory, n): n for n in beacon.objects.numbers}
+    key, oil = things["brass key"], things["can of oil"]
+    assert needed_things(beacon, start, walkthrough[:15], [key, oil]) == [key]
+    assert needed_things(beacon, start, walkthrough[:17], [key, oil]) == [key, oil]
+
+
+def test_it_gets_past_the_troll_in_zork(real_story):
+    episode = explore("budget_steps=60000", story=real_story("zork1"), max_steps=500)
+    assert episode.metrics["score"] >= 50

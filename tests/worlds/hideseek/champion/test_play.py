@@ -174,7 +174,6 @@ def test_a_shipped_book_has_legal_routes_for_every_start_and_sighting(maze):
         *((SEEKER, number[pacman], number[ghost]) for pacman, ghost in pairs),
         *((HIDER, number[ghost], number[pacman]) for pacman, ghost in pairs),
         *((SEEKER, number[cell], ANYWHERE) for cell in starts.pacman),
-        *((HIDER, number[cell], ANYWHERE) for cell in starts.ghost),
     }
     for (side, cell, _), routes in book.routes.items():
         moves = board.dashes if side == SEEKER else board.walks

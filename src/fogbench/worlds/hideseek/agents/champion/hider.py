@@ -8,7 +8,7 @@ from fogbench.worlds.hideseek.agents.champion.player import Player
 
 STEALTH = 2.0
 """How many times longer the Ghost expects to last where Pacman cannot see it."""
-WALKING = 0.15
+WALKING = 0.05
 """What one step towards a hiding place costs, in cells of exposure."""
 MEETING = 10.0
 """The same for a hiding place that Pacman can reach first."""

@@ -79,7 +79,13 @@ class _Training:
     def book(self, plan: Plan) -> Book:
         for stages in self._game.stages(plan):
             self._play_rounds(stages)
-        routes = {key: list(map(_without_last_stays, kept)) for key, kept in self._answers.items()}
+        # From a random start a Ghost wins more games by making for the least exposed cell, which
+        # it does with no book. Its routes there serve only to train the seeker.
+        routes = {
+            (side, here, there): list(map(_without_last_stays, kept))
+            for (side, here, there), kept in self._answers.items()
+            if (side, there) != (HIDER, ANYWHERE)
+        }
         pacmen, ghosts = self._game.fixed
         return Book(self._game.board, (int(pacmen[0]), int(ghosts[0])), routes)
 

@@ -96,7 +96,9 @@ class Game:
         )
 
     def book_routes(self, book: Book, stage: Stage, side: int) -> Routes:
-        listed = [route for each in stage.situations(side) for route in book.routes[each]]
+        listed = [route for each in stage.situations(side) for route in book.routes.get(each, ())]
+        if not listed:
+            return self.ordinary_routes(stage, side)
         picks = np.arange(stage.schedule.population) % len(listed)
         return np.array([self.in_full(stage, side, listed[pick]) for pick in picks])
 

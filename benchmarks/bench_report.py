@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from benchmarks.light_class import play_light_class
+from benchmarks.light_class import stored_light_class
 from benchmarks.measure import Figure, cpu_seconds
 from fogbench import evaluate, open_run
 from fogbench.report.site import write_report
@@ -19,12 +19,10 @@ MEGABYTE = 1_000_000
 
 
 def figures() -> Iterator[Figure]:
+    # These teams do not think, so their games cost as little as games can.
+    games, cost = stored_light_class(TEAMS)
+    yield from tournament_figures(games, cost.games, cost.cpu_seconds)
     with tempfile.TemporaryDirectory() as folder:
-        # These teams do not think, so their games cost as little as games can.
-        games = Path(folder, "games.fog")
-        cost = play_light_class(TEAMS, games, jobs=1)
-        yield from tournament_figures(games, cost.games, cost.cpu_seconds)
-
         episodes = Path(folder, "episodes.fog")
         evaluate("wumpus", "simple", n=EPISODES, out=episodes)
         yield evaluation_figure(episodes)

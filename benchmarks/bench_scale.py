@@ -3,11 +3,9 @@
 The larger one has 9,900 isolated games, and takes a quarter of an hour.
 """
 
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
-from benchmarks.light_class import play_light_class
+from benchmarks.light_class import stored_light_class
 from benchmarks.measure import Figure
 
 SMALL_CLASS, LARGE_CLASS = 30, 100
@@ -15,9 +13,7 @@ NOISE = 1.1
 
 
 def figures() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
-        small = play_light_class(SMALL_CLASS, Path(folder, "small.fog"), jobs=1)
-        large = play_light_class(LARGE_CLASS, Path(folder, "large.fog"), jobs=1)
+    (_, small), (_, large) = map(stored_light_class, (SMALL_CLASS, LARGE_CLASS))
     fewer = f"{SMALL_CLASS} teams"
     yield Figure(
         f"A game among {LARGE_CLASS} teams",

@@ -1,10 +1,13 @@
 """An isolated tournament of teams that move by chance, and what it costs."""
 
+import atexit
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +49,15 @@ class Cost(NamedTuple):
     """Of the referee and of every process under it."""
     megabytes: float
     """The referee's peak."""
+
+
+@cache
+def stored_light_class(teams: int) -> tuple[Path, Cost]:
+    """Played on one core, and only once however many benchmarks ask for it."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    file = Path(folder, "run.fog")
+    return file, play_light_class(teams, file, jobs=1)
 
 
 def play_light_class(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import permutations
 
 from fogbench.worlds.fiction.zmachine.commands import is_outside_the_game
@@ -41,30 +41,47 @@ class ActionFinder:
         return tuple(dict.fromkeys([*trials.distinct(), *answers, "wait"]))
 
     def try_everything(
-        self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
+        self,
+        snapshot: Snapshot,
+        text: str = "",
+        *,
+        exhaustive: bool = False,
+        about: Set[int] | None = None,
     ) -> Trials:
+        """With `about`, only the commands that name one of those objects."""
         trials = Trials(self._game, self.layout, snapshot, self.scratch)
-        nouns = self.nouns.find(snapshot, text + "\n" + self._game.ask(snapshot, "look"))
+        nouns = self._nouns_at(snapshot, text)
+        chosen = nouns if about is None else _naming(about, nouns)
         room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
         handled = {noun: self._actions_handled(noun) for noun in nouns}
         for direction in self.repertoire.directions:
             trials.attempt(direction)
         for template in self.repertoire.singles:
             anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
-            for noun in nouns:
+            for noun in chosen:
                 if noun.held and template.pattern == "take {}":
                     trials.attempt(f"take {noun.phrase}")  # Perhaps out of a bag, or else futile.
                 elif (expected := template.action in handled[noun]) or anywhere:
                     trials.attempt(template.pattern.format(noun.phrase), expected=expected)
-        for command in self.repertoire.bare:
+        for command in self.repertoire.bare if about is None else ():
             trials.attempt(command, expected=not command.endswith(" all"))
         for template in self.repertoire.pairs:
-            for pair in self._pairs(template, handled, snapshot, trials):
+            for pair in self._pairs(template, handled, chosen, snapshot, trials):
                 expected = any(template.action in handled[noun] for noun in pair)
                 trials.attempt(_command(template, pair), expected=expected)
         if exhaustive:
             self._try_all(trials, nouns)
         return trials
+
+    def takings(self, snapshot: Snapshot, text: str = "") -> list[str]:
+        """Just the valid actions that pick one thing up."""
+        trials = Trials(self._game, self.layout, snapshot, self.scratch)
+        for noun in self._nouns_at(snapshot, text):
+            trials.attempt(f"take {noun.phrase}")
+        return trials.distinct()
+
+    def _nouns_at(self, snapshot: Snapshot, text: str) -> list[Noun]:
+        return self.nouns.find(snapshot, text + "\n" + self._game.ask(snapshot, "look"))
 
     def _actions_handled(self, noun: Noun) -> frozenset[int]:
         return frozenset().union(*(self._handlers[number] for number in noun.objects))
@@ -73,6 +90,7 @@ class ActionFinder:
         self,
         template: Template,
         handled: dict[Noun, frozenset[int]],
+        chosen: list[Noun],
         snapshot: Snapshot,
         trials: Trials,
     ) -> Iterator[tuple[Noun, Noun]]:
@@ -87,7 +105,7 @@ class ActionFinder:
         )
         # The target is what is acted on: the box in `put X in box`, the door in `unlock door`.
         target = 0 if " with " in template.pattern else 1
-        pairs = [(a, b) for a in firsts for b in seconds if a != b]
+        pairs = [(a, b) for a in firsts for b in seconds if a != b and (a in chosen or b in chosen)]
         held_tool = [pair for pair in pairs if pair[1 - target].held]
         unusual = self._unusual_targets(template, held_tool, target, trials) if basic else set()
         yield from (p for p in held_tool if p[target] in unusual or p[0] in keen or p[1] in keen)
@@ -135,6 +153,12 @@ class ActionFinder:
                 if template.action not in handled.get(chosen[0], ()):
                     trials.attempt(template.pattern.format(*chosen))
         return trials.scratch()
+
+
+def _naming(objects: Set[int], nouns: list[Noun]) -> list[Noun]:
+    """An object that parses its own name has no known noun, so any stray noun may be its."""
+    unnamed = objects - {number for noun in nouns for number in noun.objects}
+    return [n for n in nouns if not objects.isdisjoint(n.objects) or (unnamed and not n.objects)]
 
 
 def _command(template: Template, pair: tuple[Noun, Noun]) -> str:

@@ -19,9 +19,6 @@ from typing import NamedTuple
 
 from fogbench.core.errors import missing_extra
 
-LOOP_SECONDS = 2.0
-"""The CPU time after which a command counts as an endless loop."""
-
 _READ_KEY, _QUIT = 0xF6, 0xBA
 _STACK_WORDS = 1024
 _LONGEST_REPLY = 8192
@@ -90,6 +87,8 @@ class Frotz:
         self._seed = 1
         self._running: object = None
         self.commands_run = 0
+        self.loop_seconds = 2.0
+        """The CPU time after which a command counts as an endless loop."""
         self.before_command: Callable[[str], None] | None = None
         """Is told each command, and may raise `Refused`."""
         self._replace_opcodes()
@@ -270,7 +269,8 @@ def _stop_loops(reference: "weakref.ref[Frotz]") -> None:
     while (frotz := reference()) is not None:
         if frotz._running is None or frotz._running is not watched:
             watched, since = frotz._running, time.process_time()
-        elif time.process_time() - since > LOOP_SECONDS:
+        elif time.process_time() - since > frotz.loop_seconds:
             frotz._refuse("The story went into an endless loop.")
+        pause = frotz.loop_seconds / 8
         del frotz
-        time.sleep(LOOP_SECONDS / 8)
+        time.sleep(pause)

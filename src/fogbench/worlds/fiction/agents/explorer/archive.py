@@ -6,8 +6,8 @@ of at least one cell.
 """
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import TypeAlias
@@ -19,6 +19,7 @@ from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 Trail: TypeAlias = "tuple[Trail, str] | None"
 """The commands so far, as a linked list that states share."""
 _WORTH_OF_A_VISIT = 0.2
+_NEARLY = 0.15
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +37,8 @@ class Node:
     cells: Sequence[Hashable] = ()
     """Those that it was the best of when it was found."""
     expanded: bool = False
+    urgent: bool = False
+    """It shows something that no attempt has seen."""
 
     def has_held(self, thing: int) -> bool:
         return bool(self.ever_held >> thing & 1)
@@ -49,8 +52,9 @@ class Node:
 
 
 class Archive:
-    def __init__(self, rng: Rng) -> None:
-        self._rng = rng
+    def __init__(self, rng: Rng, useful: Collection[int]) -> None:
+        self._rng, self._useful = rng, useful
+        self._urgent: deque[Node] = deque()
         self._best: dict[Hashable, Node] = {}
         # Each place has two queues by worth: of all that waits there, and of what was new.
         self._queues: dict[tuple[int, bool], list[tuple[float, int, Node]]] = defaultdict(list)
@@ -60,7 +64,9 @@ class Archive:
 
     def offer(self, node: Node) -> None:
         best, worth = self._best, node.worth
-        node.cells = [c for c in _cells(node) if c not in best or best[c].worth < worth]
+        node.cells = [
+            c for c in _cells(node, self._useful) if c not in best or best[c].worth < worth
+        ]
         if not node.cells:
             return
         entry = (-worth, next(self._order), node)
@@ -69,11 +75,17 @@ class Archive:
             heapq.heappush(self._queues[node.situation.place, True], entry)
         best.update(dict.fromkeys(node.cells, node))
 
+    def hurry(self, node: Node) -> None:
+        node.urgent = True
+        self._urgent.append(node)
+
     def leads(self, node: Node) -> bool:
-        return self._best[node.situation.place] is node
+        return node.urgent or node.worth > self._best[node.situation.place].worth - _NEARLY
 
     def choose(self) -> Node:
-        """Twice from the least visited place, then once by worth. If none waits, any at all."""
+        """What is urgent. Then twice from the least visited place, once by worth, or any at all."""
+        if self._urgent:
+            return self._urgent.popleft()
         self._turn += 1
         while self._queues:
             key = min(self._queues, key=self._visits.__getitem__ if self._turn % 3 else self._cost)
@@ -90,13 +102,13 @@ class Archive:
         return self._queues[key][0][0] + _WORTH_OF_A_VISIT * self._visits[key]
 
 
-def _cells(node: Node) -> Iterator[Hashable]:
+def _cells(node: Node, useful: Collection[int]) -> Iterator[Hashable]:
     place = node.situation.place
     yield place
     yield from node.changes
     for thing in node.situation.held:
         yield thing
-        yield place, thing.number
+        yield place, thing.number, thing.attributes if thing.number in useful else None
     for thing in node.situation.near:
         # Which room a thing was dropped in would make many cells, and rarely matters.
         yield thing._replace(parent=0) if thing.parent == place else thing

@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable
 
 from fogbench.worlds.fiction.agents.explorer.archive import Node
-from fogbench.worlds.fiction.agents.explorer.situation import Situation, Surveyor
+from fogbench.worlds.fiction.agents.explorer.situation import Situation, Surveyor, Thing
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.game import Game
 
 # Shares of all emulator steps, past which a known place is not studied again.
-_SHARE_FOR_LEADERS = 0.7
-_SHARE_FOR_USEFUL_THINGS = 0.45
+_SHARE_FOR_LEADERS = 0.6
+_SHARE_FOR_CHANGES = 0.8
 _SHARE_FOR_THE_REST = 0.25
 
 
@@ -25,6 +25,9 @@ class KnownMoves:
         self._by_place: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
         self._by_thing: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
         self._studied: set[Hashable] = set()
+        """Places and changes."""
+        self._met: dict[Hashable, set[Hashable]] = defaultdict(set)
+        """For each thing, the company that it has been studied in."""
         self._steps_studying = 0
         self.exits: dict[int, dict[int, str]] = defaultdict(dict)
         """For each place, a command that has led to each of its neighbours."""
@@ -42,33 +45,37 @@ class KnownMoves:
         """With every direction, since a way may have opened since the place was studied."""
         return list(dict.fromkeys([*self._finder.repertoire.directions, *self.at(situation)]))
 
-    def way_to_drop(self, thing: int) -> str | None:
-        return next((move for move in self._by_thing[thing] if move.startswith("drop ")), None)
+    def way_to(self, verb: str, thing: int) -> str | None:
+        moves = self._by_thing[thing].items()
+        return next((m for m, named in moves if m.startswith(f"{verb} ") and len(named) == 1), None)
+
+    def forget(self, command: str) -> None:
+        for table in (*self._by_place.values(), *self._by_thing.values()):
+            table.pop(command, None)
 
     def study(self, node: Node, useful: Collection[int], leads: bool) -> None:
         """Finds the valid actions, if the state holds enough that is new.
 
-        It `leads` if it is the best in its place, so that one study serves for many things.
+        It `leads` if it is about the best in its place, so that one study serves for many things.
         """
         situation, frotz = node.situation, self._game.frotz
-        place, held, near = situation.place, situation.held, situation.near
-        firsts: set[Hashable] = {place, *(("thing", thing.number) for thing in near)}
-        tools: set[Hashable] = {(place, thing) for thing in held if thing.number in useful}
-        tools.update(node.changes)
-        rest: set[Hashable] = {(place, thing) for thing in held}
-        rest.update((thing.number, thing.attributes) for thing in near)
         share = self._steps_studying / frotz.commands_run
-        news = set(firsts)
-        if share < (_SHARE_FOR_LEADERS if leads else _SHARE_FOR_USEFUL_THINGS):
-            news |= tools
-        if share < (_SHARE_FOR_LEADERS if leads else _SHARE_FOR_THE_REST):
-            news |= rest
-        if news <= self._studied:
+        changes = set(node.changes)
+        if situation.place not in self._studied or (
+            share < _SHARE_FOR_CHANGES and not changes <= self._studied
+        ):
+            about = None
+        elif not (about := self._news(situation, useful, leads, share)):
             return
-        self._studied |= firsts | tools | rest
         before = frotz.commands_run
-        trials = self._finder.try_everything(node.snapshot, node.text)
+        trials = self._finder.try_everything(node.snapshot, node.text, about=about)
+        if any(thing.number not in self._met for thing in situation.near):
+            self._study_empty_handed(node)
         self._steps_studying += frotz.commands_run - before
+        self._studied.update([situation.place], changes if about is None else ())
+        for thing in situation.held + situation.near:
+            if about is None or thing.number in about:
+                self._met[thing.number] |= _company(thing, situation, useful)
         for command in trials.distinct():
             effect = trials.results[command].effect
             if not trials.is_visible(effect):
@@ -76,6 +83,26 @@ class KnownMoves:
             self._file(command, situation)
         for answer in ("yes", "no") if node.text.rstrip("> \n").endswith("?") else ():
             self._file(answer, situation)
+
+    def _news(
+        self, situation: Situation, useful: Collection[int], leads: bool, share: float
+    ) -> set[int]:
+        """Things never seen and, if time allows, held ones that are in new company."""
+        things = situation.held + situation.near
+        news = {thing.number for thing in things if thing.number not in self._met}
+        if share < (_SHARE_FOR_LEADERS if leads else _SHARE_FOR_THE_REST):
+            for thing in situation.held:
+                unmet = _company(thing, situation, useful) - self._met.get(thing.number, set())
+                if any(thing.number not in self._met.get(other, ()) for other in unmet):
+                    news.add(thing.number)
+        return news
+
+    def _study_empty_handed(self, node: Node) -> None:
+        """With full hands, nothing shows that a thing can be taken."""
+        if node.situation.held and self._game.ask(node.snapshot, "drop all"):
+            lightened = self._game.frotz.snapshot()
+            for command in self._finder.takings(lightened, node.text):
+                self._file(command, node.situation)
 
     def _file(self, command: str, situation: Situation) -> None:
         """A command that names only objects goes wherever they go. Others belong to the place."""
@@ -91,3 +118,11 @@ class KnownMoves:
             self._by_place[situation.place] if local or not named else self._by_thing[min(named)]
         )
         table[command] = frozenset(named)
+
+
+def _company(thing: Thing, situation: Situation, useful: Collection[int]) -> set[Hashable]:
+    """A useful thing that has altered, such as a torch now lit, comes to each place anew."""
+    if thing not in situation.held:
+        return {other.number for other in situation.held}
+    state = thing.attributes if thing.number in useful else None
+    return {(situation.place, state), *(other.number for other in situation.near)}

@@ -23,7 +23,7 @@ def _result_without(
 ) -> object:
     """The thing vanishes once it is picked up."""
     player = game.landmarks.player
-    held = (game.objects.parent(each.memory, thing) == player for each in way[:-1])
+    held = (player in game.objects.ancestors(each.memory, thing) for each in way[:-1])
     first = next((step for step, is_held in enumerate(held) if is_held), None)
     if first is None:
         return _result(game, *way[-2:])

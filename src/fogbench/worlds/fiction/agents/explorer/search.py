@@ -1,18 +1,20 @@
 """Return to a promising state, explore from it, and keep the best way to every cell."""
 
 from collections import Counter, deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
+from fogbench.worlds.fiction.agents.explorer.discoveries import Discoveries
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
-from fogbench.worlds.fiction.agents.explorer.needs import needed_things
-from fogbench.worlds.fiction.agents.explorer.situation import Situation, Surveyor
+from fogbench.worlds.fiction.agents.explorer.situation import Surveyor, changes_between
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import DIED, Game
 
+_LOOP_SECONDS = 0.1
+"""Less than the referee allows, since a search meets the same endless loop again and again."""
 _WANDERING_STEPS = 8
 _FIRST_PATIENCE = 120_000
 """Emulator steps without progress after which an attempt is given up."""
@@ -23,16 +25,16 @@ class Search:
     def __init__(self, game: Game, start: Snapshot, text: str, max_steps: int, rng: Rng) -> None:
         self._game, self._max_steps, self._rng = game, max_steps, rng
         finder = ActionFinder(game)
+        game.frotz.loop_seconds = _LOOP_SECONDS
         self._surveyor = Surveyor(game, finder, start.memory)
         self._moves = KnownMoves(game, finder, self._surveyor)
-        self._appraiser = Appraiser(finder.layout, max_steps, rng)
-        self._start = Node(start, text, self._surveyor.survey(start.memory), (), None, 0, 0)
-        self._archive = Archive(rng)
+        self._appraiser = Appraiser(rng)
+        self._start = Node(start, text, self._surveyor.survey(start, text), (), None, 0, 0)
+        self._archive = Archive(rng, self._appraiser.uses)
+        self._hands_fill = False
         self._idle: Counter[tuple[int, str]] = Counter()
         """How often a command has gained nothing in a place. It is tried ever more seldom."""
-        self._prizes: dict[int, str] = {}
-        """The things that scored when taken, each with its command."""
-        self._discovered: set[Hashable] = set()
+        self._discoveries = Discoveries(game, start, self._appraiser)
         self._attempt_score = self._last_progress = 0
         self.best = self._start
         """The highest score found, by the fewest commands."""
@@ -41,21 +43,22 @@ class Search:
         """Searches for ever, pausing after each state that it has explored from.
 
         Old choices cannot be undone, such as a lamp burnt down. So when progress stops it starts
-        again, keeping what it knows of the story.
+        again, keeping what it knows of the story. It does so too on finding that hands can fill.
         """
         frotz, patience = self._game.frotz, float(_FIRST_PATIENCE)
         while True:
-            self._archive = Archive(self._rng)
+            self._archive = Archive(self._rng, self._appraiser.uses)
             self._start.expanded = False
             self._archive.offer(self._start)
             self._attempt_score = self._start.situation.score
             self._last_progress = frotz.commands_run
-            while frotz.commands_run - self._last_progress < patience:
+            knew = self._hands_fill
+            while frotz.commands_run - self._last_progress < patience and knew == self._hands_fill:
                 node = self._archive.choose()
                 self._wander(node if node.expanded else self._expand(node))
                 yield
             patience *= _GROWTH_OF_PATIENCE
-            self._appraiser.redraw()
+            self._appraiser.redraw(hands_fill=self._hands_fill)
 
     def _expand(self, node: Node) -> Node:
         """Tries every known move, and carries each gain across the map."""
@@ -68,8 +71,10 @@ class Search:
             child = self._step(node, command)
             if not child or (child.situation.place == place and child.worth <= node.worth):
                 self._idle[place, command] += 1
-        node = self._collect(node)
-        start = node
+        for thing in node.situation.near if leads else ():
+            if not node.has_held(thing.number):
+                self._take(node, thing.number)
+        start = node = self._collect(node)
         while (reached := self._spread(start)).worth > start.worth:
             start = reached
         return node
@@ -87,17 +92,19 @@ class Search:
                 if child and child.situation.place == place and child.worth > node.worth:
                     node = child
         for thing in node.situation.near:
-            if thing.number in self._prizes and not node.has_held(thing.number):
-                node = self._make_room(node, self._prizes[thing.number]) or node
+            if self._appraiser.uses[thing.number] and not node.has_held(thing.number):
+                child = self._take(node, thing.number)
+                node = child if child and child.worth > node.worth else node
         return node
 
-    def _make_room(self, node: Node, command: str) -> Node | None:
-        """Drops the least useful things until the command scores, as hands may be full."""
-        for thing in self._appraiser.least_first(node.situation.held):
-            if drop := self._moves.way_to_drop(thing):
-                node = self._step(node, drop) or node
-                child = self._step(node, command)
-                if child and child.situation.score > node.situation.score:
+    def _take(self, node: Node, wanted: int) -> Node | None:
+        """Hands may be full, so it drops the least useful things until the taking works."""
+        if take := self._moves.way_to("take", wanted):
+            held = self._appraiser.least_first(node.situation.held)
+            for drop in ("", *filter(None, (self._moves.way_to("drop", n) for n in held))):
+                node = (drop and self._step(node, drop)) or node
+                if (child := self._step(node, take)) and child.has_held(wanted):
+                    self._hands_fill |= bool(drop)
                     return child
         return None
 
@@ -131,12 +138,13 @@ class Search:
         try:
             text, ending = self._game.run(node.snapshot, command)
         except Refused:
+            self._moves.forget(command)
             return None
         if ending == DIED:
             return None
         snapshot, length = self._game.frotz.snapshot(), node.length + 1
-        situation = self._surveyor.survey(snapshot.memory)
-        changes = _changes(node.situation, situation)
+        situation = self._surveyor.survey(snapshot, text, was_dark=node.situation.dark)
+        changes = changes_between(node.situation, situation)
         worth = self._appraiser.worth(situation, length)
         trail, ever_held = (node.trail, command), node.ever_held
         for thing in situation.held:
@@ -153,34 +161,13 @@ class Search:
 
     def _learn(self, node: Node, command: str, child: Node) -> None:
         before, after = node.situation, child.situation
-        news: set[Hashable] = {after.place}
-        if after.score > before.score:
-            news.add((after.place, after.score - before.score))
-            taken = [thing.number for thing in after.held if not node.has_held(thing.number)]
-            if len(taken) == 1 and taken[0] not in self._prizes:
-                self._prizes[taken[0]] = command
-                self._appraiser.credit(taken)
         if after.place != before.place:
             exits = self._moves.exits[before.place]
             exits[after.place] = min(exits.get(after.place, command), command, key=len)
         elif child.worth > node.worth:
             self._moves.gains[before.place].add(command)
-        is_new = not news <= self._discovered
-        if is_new:
-            self._discovered |= news
-            doubtful = filter(node.has_held, self._appraiser.in_doubt())
-            needed = needed_things(self._game, self._start.snapshot, child.commands(), doubtful)
-            self._appraiser.credit(needed)
-        if is_new or after.score > self._attempt_score:
+        if self._discoveries.is_first_sight(child):
+            self._archive.hurry(child)
+        if self._discoveries.is_milestone(node, child) or after.score > self._attempt_score:
             self._attempt_score = max(self._attempt_score, after.score)
             self._last_progress = self._game.frotz.commands_run
-
-
-def _changes(before: Situation, after: Situation) -> list[Hashable]:
-    """One bit stands for all that were set together."""
-    changes: list[Hashable] = []
-    if flags := after.flags & ~before.flags:
-        changes.append(("flag", flags.bit_length()))
-    if after.place == before.place and (altered := after.altered & ~before.altered):
-        changes.append(("attribute", altered.bit_length()))
-    return changes

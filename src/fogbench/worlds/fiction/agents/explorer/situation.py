@@ -1,11 +1,17 @@
 """What the search reads from a story's memory: the place, the score and the things around."""
 
+import re
 import struct
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
+from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Game
 from fogbench.worlds.fiction.zmachine.image import Memory
+
+_DARK = re.compile("pitch (?:black|dark)")
+"""What Infocom's and Inform's libraries say where there is no light."""
 
 
 class Thing(NamedTuple):
@@ -19,11 +25,12 @@ class Situation(NamedTuple):
     score: int
     held: list[Thing]
     near: list[Thing]
-    """What is in the room, or inside anything there or held."""
+    """What is in the room. Both lists go one level into containers."""
     altered: int
     """A bit for each attribute of a thing that differs from the start: open, lit, unlocked."""
     flags: int
     """The same for the story's variables that some command is known to set."""
+    dark: bool
 
 
 class Surveyor:
@@ -44,8 +51,8 @@ class Surveyor:
     def watch(self, flags: int) -> None:
         self._flags |= flags
 
-    def survey(self, memory: Memory) -> Situation:
-        game, objects = self._game, self._game.objects
+    def survey(self, snapshot: Snapshot, text: str, *, was_dark: bool = False) -> Situation:
+        game, objects, memory = self._game, self._game.objects, snapshot.memory
         place, player = game.room(memory), game.landmarks.player
         if place not in self._places:
             # A room's own attributes say little more than that it has been visited.
@@ -63,14 +70,33 @@ class Surveyor:
                 if parent in holders and index + 1 != player
             ]
 
-        outer = inside({place, player} - {0})
-        near = [thing for thing in outer if thing.parent != player]
-        near += inside({thing.number for thing in outer})
+        def with_contents(holder: int) -> list[Thing]:
+            outer = inside({holder}) if holder else []
+            return outer + inside({thing.number for thing in outer})
+
         return Situation(
             place,
             game.score(memory),
-            [thing for thing in outer if thing.parent == player],
-            near,
+            with_contents(player),
+            with_contents(place),
             (tree ^ self._start.tree) & self._attributes,
             (values ^ self._start.values) & self._flags,
+            bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text)),
         )
+
+
+def changes_between(before: Situation, after: Situation) -> list[Hashable]:
+    """The kinds of change that a command made. One flag stands for all that were set together."""
+    changes: list[Hashable] = []
+    if flags := after.flags & ~before.flags:
+        changes.append(("flag", flags.bit_length()))
+    if after.place == before.place:
+        now = {thing.number: thing.attributes for thing in after.near + after.held}
+        changes += [("gone", thing.number) for thing in before.near if thing.number not in now]
+        # The same attributes on one thing after another, such as wet, are one kind.
+        for number, _, attributes in before.near + before.held:
+            if gained := int.from_bytes(now.get(number, b"")) & ~int.from_bytes(attributes):
+                changes.append(("gained", after.place, gained))
+        if not changes and (altered := after.altered & ~before.altered):
+            changes.append(("elsewhere", altered.bit_length()))
+    return changes

@@ -1,52 +1,56 @@
-"""How promising a state is: its score, the useful things in hand, and what has been set up."""
+"""How promising a state is: its score, the useful things in hand, and whether there is light."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.situation import Situation, Thing
-from fogbench.worlds.fiction.zmachine.effects import Layout
 
-# In points of score.
+
+class _Temper(NamedTuple):
+    """The ranges that weights are drawn from, in points of score."""
+
+    other_thing: tuple[float, float]
+    command: tuple[float, float]
+
+
+_GATHERING = _Temper(other_thing=(0.2, 0.35), command=(0.003, 0.012))
+_TRAVELLING_LIGHT = _Temper(other_thing=(-0.1, 0.15), command=(0.01, 0.05))
 _USEFUL_THING = (0.3, 1.0)
-_OTHER_THING = (0.2, 0.35)
-_BURDEN = (0.0, 0.4)
-_ALTERATION = (0.2, 0.6)
-_ALL_COMMANDS = (3.0, 12.0)
-"""The cost of using every step that the episode allows."""
+_CURIOSITY = 0.25
+"""The chance that an attempt treats a thing as useful on trust."""
+_DARKNESS = 8.0
+_PACKED_AWAY = 0.15
 _MOST_USES = 6
 
 
 class Appraiser:
     """Its weights are drawn afresh for each attempt, so that attempts fail in different ways."""
 
-    def __init__(self, layout: Layout, max_steps: int, rng: Rng) -> None:
-        self._layout, self._max_steps, self._rng = layout, max_steps, rng
+    def __init__(self, rng: Rng) -> None:
+        self._rng = rng
         self.uses: Counter[int] = Counter()
         """How many discoveries each thing was needed for."""
         self._carried: dict[int, float] = {}
-        self._counted = -1
-        """The bits of the object tree whose alteration counts: those of fixed or useful things."""
-        self.redraw()
-        self._burden = 0.0
+        self.redraw(hands_fill=False)
 
-    def redraw(self) -> None:
-        self._alteration = self._rng.uniform(*_ALTERATION)
-        self._command = self._rng.uniform(*_ALL_COMMANDS) / self._max_steps
-        self._burden = self._rng.uniform(*_BURDEN)
+    def redraw(self, *, hands_fill: bool) -> None:
+        """If the story limits what can be carried, a thing of no known use is worth little."""
+        self._temper = _TRAVELLING_LIGHT if hands_fill else _GATHERING
+        self._command = self._rng.uniform(*self._temper.command)
         for number in self._carried:
             self._weigh(number)
 
     def worth(self, situation: Situation, length: int) -> float:
-        worth = situation.score - self._command * length
+        worth = situation.score - self._command * length - _DARKNESS * situation.dark
+        held = {thing.number for thing in situation.held}
         for thing in situation.held:
             if thing.number not in self._carried:
                 self._weigh(thing.number)
-            worth += self._carried[thing.number]
-        # Stories also mark what has merely been mentioned, so each counts for less than the last.
-        altered = (situation.altered & self._counted).bit_count() + situation.flags.bit_count()
-        return worth + self._alteration * math.log1p(altered)
+            worth += self._carried[thing.number] - _PACKED_AWAY * (thing.parent in held)
+        return worth
 
     def in_doubt(self) -> list[int]:
         """The things that have been held, and may be more useful than is known."""
@@ -61,10 +65,7 @@ class Appraiser:
         return sorted((thing.number for thing in things), key=self._carried.__getitem__)
 
     def _weigh(self, number: int) -> None:
-        bits, uses = self._layout.entries([number]), self.uses[number]
-        if uses:
+        if uses := self.uses[number] or self._rng.random() < _CURIOSITY:
             self._carried[number] = self._rng.uniform(*_USEFUL_THING) * math.sqrt(uses)
-            self._counted |= bits
         else:
-            self._carried[number] = self._rng.uniform(*_OTHER_THING) - self._burden
-            self._counted &= ~bits
+            self._carried[number] = self._rng.uniform(*self._temper.other_thing)

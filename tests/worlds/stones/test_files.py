@@ -95,3 +95,13 @@ def test_any_text_is_read_or_refused(text):
         assert (1, 1) in parse_land(text, "land.pl").dry
     with suppress(InputError):
         assert all(attempt.cycle >= 0 for attempt in parse_schedule(text, "s.csv"))
+
+
+def test_a_schedules_title_and_comments_are_passed_over():
+    assert parse_schedule("Trial 3,,\n# by hand\ncycle,x,y\n0,2,1\n", "s") == ((0, 2, 1),)
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_is_not_taken_for_a_comment(error):
+    with pytest.raises(InputError, match="line 2: cycle is '#"):
+        parse_schedule(f"cycle,x,y\n{error},2,1\n3,1,2\n", "s")

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,6 +15,8 @@ FILE_LIMIT = 2_000_000
 COLUMNS = ("cycle", "x", "y")
 # A spreadsheet may write 3 as 3.0.
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
+# A cell such as #N/A or #REF! is a spreadsheet's error, and no comment.
+_REMARK = re.compile(r"\s*(?:[Ss]ep=|SEP=|#(?!N/A|[A-Z/0]+[!?]))")
 _DELIMITER = re.compile(r"[,;\t]")
 
 
@@ -36,6 +39,7 @@ def parse_schedule(text: str, name: str) -> Schedule:
     if not rows:
         raise InputError(f"{name}, line 1: the schedule is empty. Begin it with cycle,x,y.")
     header = list(COLUMNS)
+    rows = list(dropwhile(lambda row: _is_title(row[1]), rows)) or rows
     if not _WHOLE_NUMBER.fullmatch(rows[0][1][0]):
         where, fields = rows.pop(0)
         header = [field.lower() for field in fields]
@@ -47,10 +51,12 @@ def parse_schedule(text: str, name: str) -> Schedule:
     return tuple(_attempt(where, header, fields) for where, fields in rows)
 
 
+def _is_title(fields: list[str]) -> bool:
+    return len(fields) == 1 and fields[0][:1].isalpha()
+
+
 def _rows(text: str, name: str) -> Iterator[tuple[str, list[str]]]:
-    lines = [
-        "" if line.lstrip().lower().startswith(("#", "sep=")) else line for line in text.split("\n")
-    ]
+    lines = ["" if _REMARK.match(line) else line for line in text.split("\n")]
     delimiter = _DELIMITER.search("".join(line.strip() for line in lines))
     reader = csv.reader(lines, delimiter=delimiter[0] if delimiter else ",", skipinitialspace=True)
     try:

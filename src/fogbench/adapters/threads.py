@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from loky import cpu_count
+import numba
 
 T = TypeVar("T")
 
@@ -20,7 +20,8 @@ WORLDS_PER_THREAD = 32_768
 class Threads:
     def __init__(self, size: int, count: int | None) -> None:
         if count is None:
-            count = min(cpu_count(), size // WORLDS_PER_THREAD)
+            cores: int = vars(numba.config)["NUMBA_NUM_THREADS"]
+            count = min(cores, size // WORLDS_PER_THREAD)
         count = max(1, min(count, size))
         edges = [size * number // count for number in range(count + 1)]
         self._parts = [range(low, high) for low, high in pairwise(edges)]

@@ -61,8 +61,11 @@ class KnownMoves:
         situation, frotz = node.situation, self._game.frotz
         share = self._steps_studying / frotz.commands_run
         changes = set(node.changes)
-        if situation.place not in self._studied or (
-            share < _SHARE_FOR_CHANGES and not changes <= self._studied
+        # With time to spare, a place is studied afresh: what has changed may have gone unnoticed.
+        if (
+            situation.place not in self._studied
+            or (share < _SHARE_FOR_CHANGES and not changes <= self._studied)
+            or (share < _SHARE_FOR_THE_REST and leads)
         ):
             about = None
         elif not (about := self._news(situation, useful, leads, share)):

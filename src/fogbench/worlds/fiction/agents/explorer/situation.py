@@ -94,9 +94,11 @@ def changes_between(before: Situation, after: Situation) -> list[Hashable]:
         now = {thing.number: thing.attributes for thing in after.near + after.held}
         changes += [("gone", thing.number) for thing in before.near if thing.number not in now]
         # The same attributes on one thing after another, such as wet, are one kind.
-        for number, _, attributes in before.near + before.held:
-            if gained := int.from_bytes(now.get(number, b"")) & ~int.from_bytes(attributes):
-                changes.append(("gained", after.place, gained))
-        if not changes and (altered := after.altered & ~before.altered):
+        toggled = {
+            int.from_bytes(now.get(number, attributes)) ^ int.from_bytes(attributes)
+            for number, _, attributes in before.near + before.held
+        } - {0}
+        changes += [("toggled", after.place, bits) for bits in sorted(toggled)]
+        if not toggled and (altered := after.altered & ~before.altered):
             changes.append(("elsewhere", altered.bit_length()))
     return changes

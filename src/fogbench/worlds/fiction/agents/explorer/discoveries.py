@@ -28,9 +28,13 @@ class Discoveries:
         return _add(sights, self._sights)
 
     def is_milestone(self, parent: Node, node: Node) -> bool:
-        """A new place or new points. The things that it needed are credited."""
+        """A new place or new points. The things that it needed are credited, as is a light."""
         now, appraiser = node.situation, self._appraiser
         milestones: set[Hashable] = {now.place}
+        if parent.situation.dark and not now.dark and now.place == parent.situation.place:
+            # Luck can carry a player through the dark, which would hide the need for a light.
+            lit = {thing.number for thing in now.held if thing not in parent.situation.held}
+            appraiser.credit([thing for thing in appraiser.in_doubt() if thing in lit])
         if (points := now.score - parent.situation.score) > 0:
             milestones.add((now.place, points))
             taken = [thing.number for thing in now.held if not parent.has_held(thing.number)]

@@ -16,6 +16,8 @@ from fogbench.worlds.fiction.zmachine.game import Game
 _SHARE_FOR_LEADERS = 0.6
 _SHARE_FOR_CHANGES = 0.8
 _SHARE_FOR_THE_REST = 0.25
+_STEPS_BETWEEN_STUDIES = 1_000
+"""Of one place, for each place that is known."""
 
 
 class KnownMoves:
@@ -25,7 +27,8 @@ class KnownMoves:
         self._by_place: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
         self._by_thing: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
         self._studied: set[Hashable] = set()
-        """Places and changes."""
+        """The kinds of change after which a place was studied."""
+        self._due: dict[int, int] = {}
         self._met: dict[Hashable, set[Hashable]] = defaultdict(set)
         """For each thing, the company that it has been studied in."""
         self._steps_studying = 0
@@ -61,13 +64,18 @@ class KnownMoves:
         situation, frotz = node.situation, self._game.frotz
         share = self._steps_studying / frotz.commands_run
         changes = set(node.changes)
-        # With time to spare, a place is studied afresh: what has changed may have gone unnoticed.
+        # A change may go unnoticed, and a blow may miss, so each place is due again now and then.
+        due = self._due.get(situation.place)
         if (
-            situation.place not in self._studied
+            due is None
             or (share < _SHARE_FOR_CHANGES and not changes <= self._studied)
-            or (share < _SHARE_FOR_THE_REST and leads)
+            or (share < _SHARE_FOR_LEADERS and leads and frotz.commands_run > due)
         ):
             about = None
+            self._studied |= changes
+            self._due[situation.place] = frotz.commands_run + _STEPS_BETWEEN_STUDIES * len(
+                self.exits
+            )
         elif not (about := self._news(situation, useful, leads, share)):
             return
         before = frotz.commands_run
@@ -75,7 +83,6 @@ class KnownMoves:
         if any(thing.number not in self._met for thing in situation.near):
             self._study_empty_handed(node)
         self._steps_studying += frotz.commands_run - before
-        self._studied.update([situation.place], changes if about is None else ())
         for thing in situation.held + situation.near:
             if about is None or thing.number in about:
                 self._met[thing.number] |= _company(thing, situation, useful)

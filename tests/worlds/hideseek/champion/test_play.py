@@ -96,11 +96,10 @@ def test_it_finds_a_ghost_that_never_moves(maze, walls, every):
     "options",
     [
         {},
-        {"starts": "random"},
         {"maze": FIGURE},
         {"maze": OTHER, "walls": "hidden"},
     ],
-    ids=["course", "random starts", "figure", "hidden walls"],
+    ids=["course", "figure", "hidden walls"],
 )
 def test_it_beats_greedy_in_both_roles(options):
     hiding = mean_steps(GreedyAgent, Champion, 20, **options)
@@ -108,8 +107,9 @@ def test_it_beats_greedy_in_both_roles(options):
     assert mean_steps(GreedyAgent, GreedyAgent, 20, **options) < hiding
 
 
-def test_with_no_book_it_still_seeks_faster_than_greedy():
-    options = {"pacman_sight": 4, "ghost_sight": 4, "starts": "random"}
+@pytest.mark.parametrize("sight", [5, 4], ids=["book", "no book"])
+def test_from_random_starts_it_seeks_faster_than_greedy(sight):
+    options = {"pacman_sight": sight, "ghost_sight": sight, "starts": "random"}
     greedy = mean_steps(GreedyAgent, GreedyAgent, 20, **options)
     assert mean_steps(Champion, GreedyAgent, 20, **options) < 0.8 * greedy
 

@@ -82,9 +82,11 @@ def test_a_deadly_action_is_valid_and_the_list_is_stable(beacon, finder):
 
 def test_the_exhaustive_list_tries_more_and_loses_nothing(beacon, finder):
     holding = beacon.play(beacon.opening, "take pebble").snapshot
-    usual, exhaustive = (finder.try_everything(holding, exhaustive=e) for e in (False, True))
-    assert len(exhaustive.results) > 2 * len(usual.results)
-    assert set(usual.distinct()) <= set(exhaustive.distinct())
+    start = beacon.frotz.commands_run
+    usual = finder.valid_actions(holding)
+    middle = beacon.frotz.commands_run
+    assert set(usual) <= set(finder.valid_actions(holding, exhaustive=True))
+    assert beacon.frotz.commands_run - middle > 2 * (middle - start)
 
 
 @given(st.lists(st.integers(0, 255), max_size=8), st.integers(1, 5))

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator
 from itertools import permutations
+from typing import NamedTuple, TypeAlias
 
 from fogbench.worlds.fiction.zmachine.commands import is_outside_the_game
 from fogbench.worlds.fiction.zmachine.effects import Changes, Layout
@@ -16,6 +17,24 @@ from fogbench.worlds.fiction.zmachine.repertoire import Repertoire, exhaustive_p
 from fogbench.worlds.fiction.zmachine.trials import Trials
 
 _QUESTION = re.compile(r"(\?|\by/n\b|\byes or no\b|affirmative)\W*$", re.IGNORECASE)
+
+
+class Idea(NamedTuple):
+    """A command that may be worth trying."""
+
+    pattern: str
+    nouns: tuple[Noun, ...] = ()
+    expected: bool = False
+    """The story has code for just this."""
+
+    @property
+    def command(self) -> str:
+        return self.pattern.format(*(noun.phrase for noun in self.nouns))
+
+
+Sieve: TypeAlias = Callable[[Idea], bool]
+_Handled: TypeAlias = dict[Noun, frozenset[int]]
+"""For each thing at hand, the actions that its own code deals with."""
 
 
 class ActionFinder:
@@ -36,46 +55,28 @@ class ActionFinder:
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
     ) -> tuple[str, ...]:
         """One command for each effect, then `wait`. `text` is the story's last reply."""
-        trials = self.try_everything(snapshot, text, exhaustive=exhaustive)
-        answers = ["yes", "no"] if _QUESTION.search(text) else []
-        return tuple(dict.fromkeys([*trials.distinct(), *answers, "wait"]))
-
-    def try_everything(
-        self,
-        snapshot: Snapshot,
-        text: str = "",
-        *,
-        exhaustive: bool = False,
-        about: Set[int] | None = None,
-    ) -> Trials:
-        """With `about`, only the commands that name one of those objects."""
-        trials = Trials(self._game, self.layout, snapshot, self.scratch)
-        nouns = self._nouns_at(snapshot, text)
-        chosen = nouns if about is None else _naming(about, nouns)
-        room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
-        handled = {noun: self._actions_handled(noun) for noun in nouns}
-        for direction in self.repertoire.directions:
-            trials.attempt(direction)
-        for template in self.repertoire.singles:
-            anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
-            for noun in chosen:
-                if noun.held and template.pattern == "take {}":
-                    trials.attempt(f"take {noun.phrase}")  # Perhaps out of a bag, or else futile.
-                elif (expected := template.action in handled[noun]) or anywhere:
-                    trials.attempt(template.pattern.format(noun.phrase), expected=expected)
-        for command in self.repertoire.bare if about is None else ():
-            trials.attempt(command, expected=not command.endswith(" all"))
-        for template in self.repertoire.pairs:
-            for pair in self._pairs(template, handled, chosen, snapshot, trials):
-                expected = any(template.action in handled[noun] for noun in pair)
-                trials.attempt(_command(template, pair), expected=expected)
+        trials = self.trials_at(snapshot)
+        self.try_ideas(trials, text)
         if exhaustive:
-            self._try_all(trials, nouns)
-        return trials
+            self._try_all(trials, self._nouns_at(snapshot, text))
+        return tuple(dict.fromkeys([*trials.distinct(), *answers_to(text), "wait"]))
+
+    def trials_at(self, snapshot: Snapshot) -> Trials:
+        return Trials(self._game, self.layout, snapshot, self.scratch)
+
+    def try_ideas(self, trials: Trials, text: str = "", sieve: Sieve = lambda _: True) -> None:
+        """Attempts each command that the story might act on, if the sieve lets it through."""
+        nouns = self._nouns_at(trials.snapshot, text)
+        handled = {noun: self._actions_handled(noun) for noun in nouns}
+        for idea in filter(sieve, self._short_ideas(trials.snapshot, handled)):
+            trials.attempt(idea.command, expected=idea.expected)
+        for template in self.repertoire.pairs:
+            for idea in self._pair_ideas(template, handled, trials, sieve):
+                trials.attempt(idea.command, expected=idea.expected)
 
     def takings(self, snapshot: Snapshot, text: str = "") -> list[str]:
         """Just the valid actions that pick one thing up."""
-        trials = Trials(self._game, self.layout, snapshot, self.scratch)
+        trials = self.trials_at(snapshot)
         for noun in self._nouns_at(snapshot, text):
             trials.attempt(f"take {noun.phrase}")
         return trials.distinct()
@@ -86,44 +87,47 @@ class ActionFinder:
     def _actions_handled(self, noun: Noun) -> frozenset[int]:
         return frozenset().union(*(self._handlers[number] for number in noun.objects))
 
-    def _pairs(
-        self,
-        template: Template,
-        handled: dict[Noun, frozenset[int]],
-        chosen: list[Noun],
-        snapshot: Snapshot,
-        trials: Trials,
-    ) -> Iterator[tuple[Noun, Noun]]:
+    def _short_ideas(self, snapshot: Snapshot, handled: _Handled) -> Iterator[Idea]:
+        """Those that name one thing or none."""
+        room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
+        yield from map(Idea, self.repertoire.directions)
+        for template in self.repertoire.singles:
+            anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
+            for noun, actions in handled.items():
+                if noun.held and template.pattern == "take {}":
+                    yield Idea(template.pattern, (noun,))  # Perhaps out of a bag, or else futile.
+                elif (expected := template.action in actions) or anywhere:
+                    yield Idea(template.pattern, (noun,), expected)
+        for command in self.repertoire.bare:
+            yield Idea(command, expected=not command.endswith(" all"))
+
+    def _pair_ideas(
+        self, template: Template, handled: _Handled, trials: Trials, sieve: Sieve
+    ) -> Iterator[Idea]:
         """Pairs in which one thing is held, and the story or one of the things has a use for it."""
         keen = [noun for noun, actions in handled.items() if template.action in actions]
         basic = self._blind or self.repertoire.is_basic(template)
         if not keen and not basic:
             return
         firsts, seconds = (
-            [noun for noun in handled if noun in keen or self._suits(noun, slot, snapshot)]
+            [noun for noun in handled if noun in keen or self._suits(noun, slot, trials.snapshot)]
             for slot in template.slots
         )
         # The target is what is acted on: the box in `put X in box`, the door in `unlock door`.
         target = 0 if " with " in template.pattern else 1
-        pairs = [(a, b) for a in firsts for b in seconds if a != b and (a in chosen or b in chosen)]
-        held_tool = [pair for pair in pairs if pair[1 - target].held]
-        unusual = self._unusual_targets(template, held_tool, target, trials) if basic else set()
-        yield from (p for p in held_tool if p[target] in unusual or p[0] in keen or p[1] in keen)
+        pairs = [(a, b) for a in firsts for b in seconds if a != b]
+        ideas = [
+            Idea(template.pattern, pair, expected)
+            for pair in pairs
+            if pair[1 - target].held and ((expected := not set(pair).isdisjoint(keen)) or basic)
+        ]
+        ideas = list(filter(sieve, ideas))
+        unusual = _unusual_targets(ideas, target, trials) if basic else set()
+        yield from (idea for idea in ideas if idea.expected or idea.nouns[target] in unusual)
         if not template.slots[1 - target].held:
             # As in `fill bottle with water`.
-            yield from (p for p in pairs if p[target].held and p[0] in keen and p[1] in keen)
-
-    def _unusual_targets(
-        self, template: Template, pairs: list[tuple[Noun, Noun]], target: int, trials: Trials
-    ) -> set[Noun]:
-        """Tries each target once. Those that get the commonest refusal would always get it."""
-        replies = {}
-        for pair in pairs:
-            if pair[target] not in replies:
-                text, effect = trials.attempt(_command(template, pair))
-                replies[pair[target]] = None if trials.is_visible(effect) else _shape(text)
-        counts = Counter(replies.values())
-        return {noun for noun, reply in replies.items() if reply is None or counts[reply] < 3}
+            held_target = (p for p in pairs if p[target].held and p[0] in keen and p[1] in keen)
+            yield from filter(sieve, (Idea(template.pattern, pair, True) for pair in held_target))
 
     def _suits(self, noun: Noun, slot: Slot, snapshot: Snapshot) -> bool:
         if slot.attribute is None or not noun.objects:
@@ -141,7 +145,7 @@ class ActionFinder:
         """Parsers leave traces of every command. Those of the opening scene show where."""
         game = self._game
         trials = Trials(game, self.layout, game.opening, Changes())
-        nouns = self.nouns.find(game.opening, game.ask(game.opening, "look"))
+        nouns = self._nouns_at(game.opening, "")
         handled = {noun.phrase: self._actions_handled(noun) for noun in nouns}
         phrases = [*handled, "me", "all"]
         for command in (*self.repertoire.directions, *self.repertoire.bare):
@@ -155,14 +159,19 @@ class ActionFinder:
         return trials.scratch()
 
 
-def _naming(objects: Set[int], nouns: list[Noun]) -> list[Noun]:
-    """An object that parses its own name has no known noun, so any stray noun may be its."""
-    unnamed = objects - {number for noun in nouns for number in noun.objects}
-    return [n for n in nouns if not objects.isdisjoint(n.objects) or (unnamed and not n.objects)]
+def answers_to(text: str) -> list[str]:
+    return ["yes", "no"] if _QUESTION.search(text) else []
 
 
-def _command(template: Template, pair: tuple[Noun, Noun]) -> str:
-    return template.pattern.format(pair[0].phrase, pair[1].phrase)
+def _unusual_targets(ideas: list[Idea], target: int, trials: Trials) -> set[Noun]:
+    """Tries each target once. Those that get the commonest refusal would always get it."""
+    replies = {}
+    for idea in ideas:
+        if idea.nouns[target] not in replies:
+            text, effect, _ = trials.attempt(idea.command)
+            replies[idea.nouns[target]] = None if trials.is_visible(effect) else _shape(text)
+    counts = Counter(replies.values())
+    return {noun for noun, reply in replies.items() if reply is None or counts[reply] < 3}
 
 
 def _shape(reply: str) -> tuple[str, ...]:

@@ -37,6 +37,8 @@ class Layout:
         entry = b"\xff" * (objects.attribute_bytes + objects.link_size)
         self._entry = entry.ljust(objects.entry_size, b"\0")
         self._tree_mask = int.from_bytes(self._entry * objects.count, "little")
+        self.attributes = self._in_every_object((1 << 8 * objects.attribute_bytes) - 1)
+        """The bits of the tree that are attributes."""
 
     def read(self, memory: Memory) -> Changes:
         """The world, as its changes from a memory of zeros."""
@@ -47,8 +49,10 @@ class Layout:
 
     def entries(self, numbers: Iterable[int]) -> int:
         """The bits of the tree that belong to these objects."""
-        entry, size = int.from_bytes(self._entry, "little"), 8 * self._objects.entry_size
-        return sum(entry << size * (number - 1) for number in set(numbers) if number)
+        bits, size = bytearray(len(self._entry) * self._objects.count), len(self._entry)
+        for number in filter(self._objects.numbers.__contains__, numbers):
+            bits[size * (number - 1) : size * number] = self._entry
+        return int.from_bytes(bits, "little")
 
     def objects_in(self, tree: int) -> list[int]:
         size = self._objects.entry_size
@@ -59,9 +63,11 @@ class Layout:
         size, changed = 8 * self._objects.entry_size, 0
         for number in self.objects_in(tree):
             changed |= tree >> size * (number - 1) & (1 << size) - 1
-        if changed >> 8 * self._objects.attribute_bytes:
-            return 0
-        return int.from_bytes(changed.to_bytes(size // 8, "little") * self._objects.count, "little")
+        return 0 if changed >> 8 * self._objects.attribute_bytes else self._in_every_object(changed)
+
+    def _in_every_object(self, bits: int) -> int:
+        entry = bits.to_bytes(self._objects.entry_size, "little")
+        return int.from_bytes(entry * self._objects.count, "little")
 
 
 def common_bits(masks: Iterable[int], at_least: int) -> int:

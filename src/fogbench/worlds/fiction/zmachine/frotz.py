@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from fogbench.core.errors import missing_extra
 
-_READ_KEY, _QUIT = 0xF6, 0xBA
+_READ_KEY, _QUIT, _DO_NOTHING = 0xF6, 0xBA, 0xB4
 _STACK_WORDS = 1024
 _LONGEST_REPLY = 8192
 _Opcode = ctypes.CFUNCTYPE(None)
@@ -91,6 +91,10 @@ class Frotz:
         """The CPU time after which a command counts as an endless loop."""
         self.before_command: Callable[[str], None] | None = None
         """Is told each command, and may raise `Refused`."""
+        self.breakpoint: int | None = None
+        """The address of an instruction at which a command ends early."""
+        self.is_at_breakpoint = False
+        """If so, the machine must be restored before it is used again."""
         self._replace_opcodes()
         self._load()
         threading.Thread(target=_stop_loops, args=(weakref.ref(self),), daemon=True).start()
@@ -102,7 +106,7 @@ class Frotz:
         self._library.set_random_seed(seed)
         self._library.z_restart()
         self._library.set_opcode(self._library.get_next_opcode())
-        self._quit, self._line = False, b""
+        self._quit, self._line, self.is_at_breakpoint = False, b"", False
         return self._run(self._library.run_free)
 
     def send(self, command: str) -> Reply:
@@ -111,7 +115,19 @@ class Frotz:
             self.before_command(command)
         self._line = command.encode("ascii") + b"\n"
         self.commands_run += 1
-        return self._run(self._resume)
+        self.is_at_breakpoint = False
+        if self.breakpoint is None or self.breakpoint >= len(self._all_memory):
+            return self._run(self._resume)
+        self._all_memory[self.breakpoint] = _DO_NOTHING
+        try:
+            return self._run(self._resume)
+        finally:
+            self._all_memory[self.breakpoint] = self._story[self.breakpoint]
+
+    @property
+    def luck(self) -> int:
+        """The state of the story's random numbers."""
+        return int(self._library.getRngA())
 
     def snapshot(self) -> Snapshot:
         library = self._library
@@ -122,7 +138,7 @@ class Frotz:
             library.getFP(),
             library.getFrameCount(),
             library.get_opcode(),
-            (library.getRngA(), library.getRngInterval(), library.getRngCounter()),
+            (self.luck, library.getRngInterval(), library.getRngCounter()),
             self._seed,
         )
 
@@ -157,6 +173,8 @@ class Frotz:
         else:
             self._refuse("The story waits for a key that ends its menu.")
         self._running = None
+        if self.is_at_breakpoint and not self._refusal:
+            self._halted.value = 0
         if self._halted.value and not self._quit:
             raise Refused(self._refusal or "The story stopped with an error.")
         self._collect()
@@ -183,8 +201,9 @@ class Frotz:
         self._library.setup(os.fsencode(__file__), 1, self._image, len(self._story))
         address = ctypes.c_void_p.in_dll(self._library, "zmp").value
         assert address is not None
-        image[entry] = _view(address, entry + 1)[entry] = self._story[entry]
-        self.memory = _view(address, self._library.getRAMSize())
+        self._all_memory = _view(address, ctypes.c_long.in_dll(self._library, "story_size").value)
+        image[entry] = self._all_memory[entry] = self._story[entry]
+        self.memory = self._all_memory[: self._library.getRAMSize()]
         """The story's changeable memory, live. It moves after a `Refused`, so do not keep it."""
         self._setup.undo_slots = self._setup.report_errors = 0
         # No file can be opened below this.
@@ -204,6 +223,7 @@ class Frotz:
             self._refuse("Saving, restoring and restarting are not available.")
 
         for table, number, replacement in [
+            ("op0_opcodes", 0x04, self._on_do_nothing),
             ("op0_opcodes", 0x05, forbid),
             ("op0_opcodes", 0x06, forbid),
             ("op0_opcodes", 0x07, forbid),
@@ -220,6 +240,10 @@ class Frotz:
 
     def _refuse(self, reason: str) -> None:
         self._refusal, self._halted.value = reason, 1
+
+    def _on_do_nothing(self) -> None:
+        if self._library.getPC() - 1 == self.breakpoint:
+            self.is_at_breakpoint, self._halted.value = True, 1
 
     def _on_quit(self) -> None:
         self._quit, self._halted.value = True, 1

@@ -18,6 +18,7 @@ class ObjectTable:
         self.entry_size = 9 if small else 14
         self.attribute_bytes = 4 if small else 6
         self.link_size = 1 if small else 2
+        self._first_link = self.address(0) + self.attribute_bytes
         # No count is stored. The table ends where the first object's properties begin.
         self.count, limit = 0, image.static_address
         while self.address(self.count + 2) <= limit and (not small or self.count < 255):
@@ -54,6 +55,10 @@ class ObjectTable:
         for holder in found:
             found += [child for child in self.children(memory, holder) if child not in found]
         return found
+
+    def attributes(self, memory: Memory, number: int) -> int:
+        address = self.address(number)
+        return int.from_bytes(memory[address : address + self.attribute_bytes], "little")
 
     def has_attribute(self, memory: Memory, number: int, attribute: int) -> bool:
         return bool(byte_at(memory, self.address(number) + attribute // 8) & 0x80 >> attribute % 8)
@@ -104,15 +109,13 @@ class ObjectTable:
     def _link(self, memory: Memory, number: int, which: int) -> int:
         if not 0 < number <= self.count:
             return 0
-        linked = int.from_bytes(memory[self._link_place(number, which)])
+        place = self._first_link + self.entry_size * number + self.link_size * which
+        linked = memory[place] if self.link_size == 1 else memory[place] << 8 | memory[place + 1]
         return linked if linked <= self.count else 0
 
     def _set_link(self, memory: bytearray, number: int, which: int, linked: int) -> None:
-        memory[self._link_place(number, which)] = linked.to_bytes(self.link_size)
-
-    def _link_place(self, number: int, which: int) -> slice:
-        start = self.address(number) + self.attribute_bytes + which * self.link_size
-        return slice(start, start + self.link_size)
+        place = self._first_link + self.entry_size * number + self.link_size * which
+        memory[place : place + self.link_size] = linked.to_bytes(self.link_size)
 
     def _properties_address(self, memory: Memory, number: int) -> int:
         return word_at(memory, self.address(number + 1) - 2)

@@ -28,12 +28,14 @@ class Effect(NamedTuple):
 class Trial(NamedTuple):
     text: str
     effect: Effect
+    luck: int = 0
+    """The state of the story's random numbers afterwards."""
 
 
 class Trials:
     def __init__(self, game: Game, layout: Layout, snapshot: Snapshot, scratch: Changes) -> None:
-        self._game, self._layout, self._snapshot = game, layout, snapshot
-        self._before = layout.read(snapshot.memory)
+        self._game, self._layout, self.snapshot = game, layout, snapshot
+        self.before = layout.read(snapshot.memory)
         self._score = game.score(snapshot.memory)
         self._kept = Changes(~scratch.tree, ~scratch.values)
         self._expected: set[str] = set()
@@ -58,7 +60,7 @@ class Trials:
         if expected:
             self._expected.add(command)
         if command not in self.results:
-            self.results[command] = self._run(self._snapshot, command)
+            self.results[command] = self._run(self.snapshot, command)
         return self.results[command]
 
     def is_visible(self, effect: Effect) -> bool:
@@ -67,14 +69,14 @@ class Trials:
             return True
         return (effect.tree, effect.score, bool(effect.ending)) not in self._idle
 
-    def distinct(self) -> list[str]:
-        """The first command tried for each effect."""
+    def distinct(self, telling: int = 0) -> list[str]:
+        """The first command tried for each effect. `telling` values keep visible effects apart."""
         kept = ~common_bits(self._quiet_values(), _SCRATCH_VERBS)
         firsts: dict[Effect, str] = {}
         replies = Counter(trial.text for trial in self.results.values())
-        for command, (text, effect) in self.results.items():
+        for command, (text, effect, _) in self.results.items():
             if self.is_visible(effect):
-                firsts.setdefault(effect._replace(values=0), command)
+                firsts.setdefault(effect._replace(values=effect.values & telling), command)
             elif effect.ending or replies[text] >= _STOCK_REPLIES:
                 continue
             elif command in self._expected and effect.values & kept:
@@ -84,7 +86,7 @@ class Trials:
     def scratch(self) -> Changes:
         """Values that changed to no visible effect, and attributes that verbs of all kinds set."""
         attributes: dict[str, int] = {}
-        for command, (_, effect) in self.results.items():
+        for command, (_, effect, _) in self.results.items():
             verb = command.partition(" ")[0]
             attributes[verb] = attributes.get(verb, 0) | self._layout.attributes_in(effect.tree)
         bookkeeping = common_bits(attributes.values(), len(attributes) // 6 + _SCRATCH_VERBS)
@@ -92,7 +94,7 @@ class Trials:
 
     def _idle_effects(self) -> list[Effect]:
         def idle(command: str, shift: int) -> Trial:
-            return self._run(_shifted(self._snapshot, shift), command)
+            return self._run(_shifted(self.snapshot, shift), command)
 
         trials = {way: idle(*way) for way in _IDLE}
         if len({trial.text for (command, _), trial in trials.items() if command == "look"}) > 1:
@@ -102,7 +104,7 @@ class Trials:
     def _quiet_values(self) -> list[int]:
         """For each verb, the values that it changed to no visible effect."""
         by_verb: dict[str, int] = {}
-        for command, (_, effect) in self.results.items():
+        for command, (_, effect, _) in self.results.items():
             if effect.values and not self.is_visible(effect):
                 verb = command.partition(" ")[0]
                 by_verb[verb] = by_verb.get(verb, 0) | effect.values
@@ -116,12 +118,12 @@ class Trials:
         memory = self._game.frotz.memory
         tree, values = self._layout.read(memory)
         effect = Effect(
-            (tree ^ self._before.tree) & self._kept.tree,
-            (values ^ self._before.values) & self._kept.values,
+            (tree ^ self.before.tree) & self._kept.tree,
+            (values ^ self.before.values) & self._kept.values,
             self._game.score(memory) - self._score,
             text if ending else "",
         )
-        return Trial(text, effect)
+        return Trial(text, effect, self._game.frotz.luck)
 
 
 def _shifted(snapshot: Snapshot, shift: int) -> Snapshot:

@@ -7,12 +7,14 @@ of at least one cell.
 
 import heapq
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import count
 from typing import TypeAlias
 
 from fogbench.core.seeds import Rng
+from fogbench.worlds.fiction.agents.explorer.events import Events
 from fogbench.worlds.fiction.agents.explorer.situation import Situation
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 
@@ -20,6 +22,15 @@ Trail: TypeAlias = "tuple[Trail, str] | None"
 """The commands so far, as a linked list that states share."""
 _WORTH_OF_A_VISIT = 0.2
 _NEARLY = 0.15
+_SHARE_OF_FAINT_NEWS = 0.3
+
+
+class News(IntEnum):
+    """How much a state shows that no attempt has seen."""
+
+    NONE = 0
+    FAINT = 1
+    PLAIN = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -27,18 +38,19 @@ class Node:
     snapshot: Snapshot
     text: str
     situation: Situation
-    changes: Sequence[Hashable]
+    events: Events
     """What the last command altered."""
     trail: Trail
     length: int
     worth: float
     ever_held: int = 0
     """A bit for each thing that was held on the way."""
+    doings: tuple[tuple[int, str], ...] = ()
+    """The last commands that changed something other than what is held, each with its place."""
     cells: Sequence[Hashable] = ()
     """Those that it was the best of when it was found."""
     expanded: bool = False
-    urgent: bool = False
-    """It shows something that no attempt has seen."""
+    news: News = News.NONE
 
     def has_held(self, thing: int) -> bool:
         return bool(self.ever_held >> thing & 1)
@@ -52,40 +64,53 @@ class Node:
 
 
 class Archive:
-    def __init__(self, rng: Rng, useful: Collection[int]) -> None:
-        self._rng, self._useful = rng, useful
-        self._urgent: deque[Node] = deque()
+    def __init__(self, rng: Rng) -> None:
+        self._rng = rng
+        self._news: dict[News, deque[Node]] = {News.FAINT: deque(), News.PLAIN: deque()}
         self._best: dict[Hashable, Node] = {}
-        # Each place has two queues by worth: of all that waits there, and of what was new.
+        # Each place has two queues by worth: of all that waits there, and of unexplored cells.
         self._queues: dict[tuple[int, bool], list[tuple[float, int, Node]]] = defaultdict(list)
+        self._explored: set[Hashable] = set()
         self._visits: Counter[tuple[int, bool]] = Counter()
         self._order = count()
         self._turn = 0
 
-    def offer(self, node: Node) -> None:
+    def cells_won_by(self, node: Node) -> list[Hashable]:
         best, worth = self._best, node.worth
-        node.cells = [
-            c for c in _cells(node, self._useful) if c not in best or best[c].worth < worth
-        ]
+        return [cell for cell in _cells(node) if cell not in best or best[cell].worth < worth]
+
+    def offer(self, node: Node) -> None:
+        node.cells = self.cells_won_by(node)
         if not node.cells:
             return
-        entry = (-worth, next(self._order), node)
+        entry = (-node.worth, next(self._order), node)
         heapq.heappush(self._queues[node.situation.place, False], entry)
-        if any(cell not in best for cell in node.cells):
+        if not self._explored.issuperset(node.cells):
             heapq.heappush(self._queues[node.situation.place, True], entry)
-        best.update(dict.fromkeys(node.cells, node))
+        self._best.update(dict.fromkeys(node.cells, node))
 
-    def hurry(self, node: Node) -> None:
-        node.urgent = True
-        self._urgent.append(node)
+    def hurry(self, node: Node, news: News) -> None:
+        node.news = news
+        self._news[news].append(node)
+
+    def waiting_news(self) -> list[Node]:
+        return [*self._news[News.PLAIN], *self._news[News.FAINT]]
 
     def leads(self, node: Node) -> bool:
-        return node.urgent or node.worth > self._best[node.situation.place].worth - _NEARLY
+        best = self._best[node.situation.scene]
+        return node.news is News.PLAIN or node.worth > best.worth - _NEARLY
 
     def choose(self) -> Node:
-        """What is urgent. Then twice from the least visited place, once by worth, or any at all."""
-        if self._urgent:
-            return self._urgent.popleft()
+        node = self._next()
+        self._explored.update(node.cells)
+        return node
+
+    def _next(self) -> Node:
+        """News. Then twice from the least visited place and once by worth, or else any at all."""
+        if self._news[News.PLAIN]:
+            return self._news[News.PLAIN].popleft()
+        if self._news[News.FAINT] and self._rng.random() < _SHARE_OF_FAINT_NEWS:
+            return self._news[News.FAINT].popleft()
         self._turn += 1
         while self._queues:
             key = min(self._queues, key=self._visits.__getitem__ if self._turn % 3 else self._cost)
@@ -102,13 +127,14 @@ class Archive:
         return self._queues[key][0][0] + _WORTH_OF_A_VISIT * self._visits[key]
 
 
-def _cells(node: Node, useful: Collection[int]) -> Iterator[Hashable]:
-    place = node.situation.place
-    yield place
-    yield from node.changes
+def _cells(node: Node) -> Iterator[Hashable]:
+    place, scene = node.situation.place, node.situation.scene
+    yield scene
+    yield from node.events.plain
+    yield from node.events.faint
     for thing in node.situation.held:
         yield thing
-        yield place, thing.number, thing.attributes if thing.number in useful else None
+        yield scene, thing.number, thing.condition
     for thing in node.situation.near:
         # Which room a thing was dropped in would make many cells, and rarely matters.
         yield thing._replace(parent=0) if thing.parent == place else thing

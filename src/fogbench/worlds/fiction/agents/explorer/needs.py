@@ -1,15 +1,17 @@
 """Which things a discovery needed, found by playing its commands again without each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Game
 
 
 def needed_things(
-    game: Game, start: Snapshot, commands: Sequence[str], things: Iterable[int]
+    game: Game, start: Snapshot, commands: Sequence[str], things: Sequence[int]
 ) -> list[int]:
     """Those without which the last command leads to another place, or earns other points."""
+    if not things:
+        return []
     way = [start]
     for command in commands:
         game.run(way[-1], command)

@@ -1,10 +1,11 @@
 """What the search reads from a story's memory: the place, the score and the things around."""
 
 import re
-import struct
-from collections.abc import Hashable
 from typing import NamedTuple
 
+from fogbench.worlds.fiction.agents.explorer.clock import Clock
+from fogbench.worlds.fiction.agents.explorer.conditions import Conditions
+from fogbench.worlds.fiction.agents.explorer.flags import Flags
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Game
@@ -12,12 +13,14 @@ from fogbench.worlds.fiction.zmachine.image import Memory
 
 _DARK = re.compile("pitch (?:black|dark)")
 """What Infocom's and Inform's libraries say where there is no light."""
+_MOST_THINGS = 100
+"""A damaged tree may run in a circle."""
 
 
 class Thing(NamedTuple):
     number: int
     parent: int
-    attributes: bytes
+    condition: int
 
 
 class Situation(NamedTuple):
@@ -25,80 +28,81 @@ class Situation(NamedTuple):
     score: int
     held: list[Thing]
     near: list[Thing]
-    """What is in the room. Both lists go one level into containers."""
-    altered: int
-    """A bit for each attribute of a thing that differs from the start: open, lit, unlocked."""
+    """What is in the room. Both lists go into containers."""
+    shown: int
+    """A bit for each attribute that differs from the start and can be noticed: open, lit."""
+    hidden: int
+    """The same for those that cannot: unlocked, examined."""
     flags: int
     """The same for the story's variables that some command is known to set."""
+    at_hand: int
+    """The bits of the things that are held or near."""
     dark: bool
+
+    @property
+    def scene(self) -> tuple[int, bool]:
+        """What fails in the dark may work in the light, so the two count apart."""
+        return self.place, self.dark
 
 
 class Surveyor:
     def __init__(self, game: Game, finder: ActionFinder, start: Memory) -> None:
         self._game, self._layout = game, finder.layout
-        objects = game.objects
-        rest = objects.entry_size - objects.attribute_bytes - objects.link_size
-        link = "B" if objects.link_size == 1 else "H"
-        self._parents = struct.Struct(
-            ">" + f"{objects.attribute_bytes}x{link}{rest}x" * objects.count
-        )
-        entry = (b"\xff" * objects.attribute_bytes).ljust(objects.entry_size, b"\0")
-        self._attributes = int.from_bytes(entry * objects.count, "little") & ~finder.scratch.tree
+        self._attributes = self._layout.attributes & ~finder.scratch.tree
+        self._attributes_of_one = self._attributes & self._layout.entries([1])
         self._start = self._layout.read(start)
         self._places: set[int] = set()
-        self._flags = 0
+        self.clock = Clock(game)
+        self.conditions = Conditions(game, self.clock, start)
+        self.flags = Flags()
 
-    def watch(self, flags: int) -> None:
-        self._flags |= flags
+    def attributes_of(self, memory: Memory, number: int) -> int:
+        """Noticeable or not, but without those that the parser scribbles on."""
+        return self._game.objects.attributes(memory, number) & self._attributes_of_one
 
     def survey(self, snapshot: Snapshot, text: str, *, was_dark: bool = False) -> Situation:
-        game, objects, memory = self._game, self._game.objects, snapshot.memory
-        place, player = game.room(memory), game.landmarks.player
+        game, memory = self._game, snapshot.memory
+        place = game.room(memory)
         if place not in self._places:
             # A room's own attributes say little more than that it has been visited.
             self._places.add(place)
             self._attributes &= ~self._layout.entries([place])
         tree, values = self._layout.read(memory)
-        table = (tree & self._attributes).to_bytes(objects.end - objects.start, "little")
-        parents = self._parents.unpack_from(memory, objects.start)
-        size, width = objects.entry_size, objects.attribute_bytes
-
-        def inside(holders: set[int]) -> list[Thing]:
-            return [
-                Thing(index + 1, parent, table[index * size : index * size + width])
-                for index, parent in enumerate(parents)
-                if parent in holders and index + 1 != player
-            ]
-
-        def with_contents(holder: int) -> list[Thing]:
-            outer = inside({holder}) if holder else []
-            return outer + inside({thing.number for thing in outer})
-
+        altered = (tree ^ self._start.tree) & self._attributes
+        dark = bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text))
+        player = game.landmarks.player
+        if not dark:
+            in_hand = self._layout.entries(game.objects.children(memory, player))
+            self.conditions.test(snapshot, altered, in_hand)
+        held, near = self._with_contents(memory, player), self._with_contents(memory, place)
         return Situation(
             place,
             game.score(memory),
-            with_contents(player),
-            with_contents(place),
-            (tree ^ self._start.tree) & self._attributes,
-            (values ^ self._start.values) & self._flags,
-            bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text)),
+            held,
+            near,
+            altered & self.conditions.shown,
+            altered & ~self.conditions.shown,
+            (values ^ self._start.values) & self.flags.watched,
+            self._layout.entries(thing.number for thing in held + near),
+            dark,
         )
 
+    def is_tangled(self, memory: Memory, before: Situation, after: Situation) -> bool:
+        """Some stories let a thing get inside itself, and then loop for ever."""
+        lost = before.at_hand & ~after.at_hand if before.place == after.place else 0
+        suspects = {self._game.landmarks.player, *self._layout.objects_in(lost)}
+        return any(number in self._game.objects.ancestors(memory, number) for number in suspects)
 
-def changes_between(before: Situation, after: Situation) -> list[Hashable]:
-    """The kinds of change that a command made. One flag stands for all that were set together."""
-    changes: list[Hashable] = []
-    if flags := after.flags & ~before.flags:
-        changes.append(("flag", flags.bit_length()))
-    if after.place == before.place:
-        now = {thing.number: thing.attributes for thing in after.near + after.held}
-        changes += [("gone", thing.number) for thing in before.near if thing.number not in now]
-        # The same attributes on one thing after another, such as wet, are one kind.
-        toggled = {
-            int.from_bytes(now.get(number, attributes)) ^ int.from_bytes(attributes)
-            for number, _, attributes in before.near + before.held
-        } - {0}
-        changes += [("toggled", after.place, bits) for bits in sorted(toggled)]
-        if not toggled and (altered := after.altered & ~before.altered):
-            changes.append(("elsewhere", altered.bit_length()))
-    return changes
+    def _with_contents(self, memory: Memory, holder: int) -> list[Thing]:
+        things = self._inside(memory, holder)
+        for thing in things:
+            if len(things) < _MOST_THINGS:
+                things += self._inside(memory, thing.number)
+        return things
+
+    def _inside(self, memory: Memory, holder: int) -> list[Thing]:
+        return [
+            Thing(number, holder, self.conditions.of(memory, number))
+            for number in sorted(self._game.objects.children(memory, holder))
+            if number != self._game.landmarks.player
+        ]

@@ -1,0 +1,52 @@
+"""The condition of things: their attributes, and which of those a player could notice.
+
+Stories keep many that say only that a thing has been examined or that a joke has been told.
+"""
+
+from collections import defaultdict
+
+from fogbench.worlds.fiction.agents.explorer.clock import Clock
+from fogbench.worlds.fiction.zmachine.frotz import Snapshot
+from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.image import Memory
+
+
+class Conditions:
+    def __init__(self, game: Game, clock: Clock, start: Memory) -> None:
+        self._game, self._clock = game, clock
+        self._start = {n: game.objects.attributes(start, n) for n in game.objects.numbers}
+        self._tested = self._tested_in_hand = 0
+        self._shown_of: dict[int, int] = defaultdict(int)
+        self.shown = 0
+        """The bits of the tree that are known to show in a description or in the inventory."""
+
+    def of(self, memory: Memory, number: int) -> int:
+        """How the thing has noticeably changed since the start."""
+        if shown := self._shown_of[number]:
+            return shown & (self._game.objects.attributes(memory, number) ^ self._start[number])
+        return 0
+
+    def test(self, snapshot: Snapshot, altered: int, in_hand: int) -> None:
+        """Changes back each attribute that is altered for the first time, to see if that shows.
+
+        A thing is tested again in hand, since a room's set phrase for it may tell nothing.
+        """
+        untested = altered & ~self.shown & (~self._tested | in_hand & ~self._tested_in_hand)
+        if not untested:
+            return
+        self._tested |= untested
+        self._tested_in_hand |= untested & in_hand
+        objects, view = self._game.objects, self._view(snapshot)
+        while untested:
+            bit = untested.bit_length() - 1
+            untested ^= 1 << bit
+            memory = bytearray(snapshot.memory)
+            memory[objects.start + bit // 8] ^= 1 << bit % 8
+            if self._view(snapshot._replace(memory=bytes(memory))) != view:
+                index, attribute = divmod(bit, 8 * objects.entry_size)
+                self.shown |= 1 << bit
+                self._shown_of[index + 1] |= 1 << attribute
+
+    def _view(self, snapshot: Snapshot) -> list[str]:
+        with self._clock.stopped():
+            return [self._game.ask(snapshot, command) for command in ("look", "inventory")]

@@ -1,0 +1,73 @@
+"""Doing again what has paid before. That joins discoveries which were made apart."""
+
+from collections import deque
+
+from fogbench.worlds.fiction.agents.explorer.archive import Node
+from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
+from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
+from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
+
+
+class Errands:
+    def __init__(self, stepper: Stepper, moves: KnownMoves, appraiser: Appraiser) -> None:
+        self._stepper, self._moves, self._appraiser = stepper, moves, appraiser
+        self.hands_fill = False
+        """The story has been seen to limit what can be carried."""
+
+    def collect(self, node: Node) -> Node:
+        """Makes the moves that have paid here before, for as long as one still does."""
+        place, tried = node.situation.place, set()
+        gains = self._moves.gains[place]
+        while gains and (
+            untried := [m for m in self._moves.at(node.situation) if m in gains and m not in tried]
+        ):
+            for command in untried:
+                tried.add(command)
+                child = self._stepper.step(node, command)
+                if child and child.situation.place == place and child.worth > node.worth:
+                    node = child
+        for thing in node.situation.near:
+            if self._appraiser.uses[thing.number] and not node.has_held(thing.number):
+                child = self.take(node, thing.number)
+                node = child if child and child.worth > node.worth else node
+        return node
+
+    def take(self, node: Node, wanted: int) -> Node | None:
+        """Hands may be full, so it drops the least useful things until the taking works."""
+        if take := self._moves.way_to("take", wanted):
+            held = self._appraiser.least_first(node.situation.held)
+            for drop in ("", *filter(None, (self._moves.way_to("drop", n) for n in held))):
+                node = (drop and self._stepper.step(node, drop)) or node
+                if (child := self._stepper.step(node, take)) and child.has_held(wanted):
+                    self.hands_fill |= bool(drop)
+                    return child
+        return None
+
+    def spread(self, start: Node) -> Node:
+        """Walks the known map for as far as this state is the best of some cell.
+
+        Returns the worthiest state on the way.
+        """
+        best, queue, reached = start, deque([start]), {start.situation.place}
+        while queue:
+            node = queue.popleft()
+            for place in list(self._moves.exits[node.situation.place]):
+                child = None if place in reached else self._go(node, place)
+                if child and child.situation.dark:
+                    child = self.collect(child)  # A lamp may be all that it lacks.
+                if child and child.cells and child.situation.place not in reached:
+                    reached.add(child.situation.place)
+                    queue.append(child := self.collect(child))
+                    best = max(best, child, key=lambda node: node.worth)
+        return best
+
+    def _go(self, node: Node, place: int) -> Node | None:
+        """If the way is shut, it does what was done before the way was first taken."""
+        here = node.situation.place
+        command, opener = self._moves.exits[here][place], self._moves.openers[here, place]
+        child = self._stepper.step(node, command)
+        if not opener or (child and child.situation.place != here):
+            return child
+        for doing in opener:
+            node = self._stepper.step(node, doing) or node
+        return self._stepper.step(node, command)

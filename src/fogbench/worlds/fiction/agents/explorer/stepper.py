@@ -1,0 +1,103 @@
+"""One command from a state: what follows, whether it is kept, and what it teaches."""
+
+from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
+from fogbench.worlds.fiction.agents.explorer.discoveries import Discoveries
+from fogbench.worlds.fiction.agents.explorer.events import events_between
+from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
+from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
+from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
+from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
+from fogbench.worlds.fiction.zmachine.game import DIED, Game
+
+_DOINGS_REMEMBERED = 24
+_LONGEST_OPENER = 4
+
+
+class Stepper:
+    def __init__(
+        self,
+        game: Game,
+        surveyor: Surveyor,
+        moves: KnownMoves,
+        appraiser: Appraiser,
+        start: Node,
+        max_steps: int,
+    ) -> None:
+        self._game, self._surveyor, self._moves = game, surveyor, moves
+        self._appraiser, self._start, self._max_steps = appraiser, start, max_steps
+        self._discoveries = Discoveries(game, start.snapshot, appraiser)
+        self.best = start
+        """The highest score found, by the fewest commands."""
+
+    def begin_attempt(self, archive: Archive) -> None:
+        self.archive = archive
+        self._start.expanded = False
+        archive.offer(self._start)
+        self._attempt_score = self._start.situation.score
+        self.last_progress = self._game.frotz.commands_run
+        """The emulator step at which this attempt last got further."""
+
+    def step(self, node: Node, command: str) -> Node | None:
+        """The state that follows, offered to the archive. None if play cannot go on from it."""
+        if node.length >= self._max_steps:
+            return None
+        try:
+            text, ending = self._game.run(node.snapshot, command)
+        except Refused:
+            # In a broken state every command fails, which says nothing of this one.
+            if self._game.ask(node.snapshot, "look"):
+                self._moves.forget(command)
+            return None
+        if ending == DIED:
+            return None
+        child = self._child(node, command, self._game.frotz.snapshot(), text)
+        if self._surveyor.is_tangled(child.snapshot.memory, node.situation, child.situation):
+            return None
+        if (child.situation.score, -child.length) > (self.best.situation.score, -self.best.length):
+            self.best = child
+        if ending:
+            return None
+        self.archive.offer(child)
+        if child.cells:
+            self._learn(node, command, child)
+        return child
+
+    def is_promising(self, node: Node, command: str) -> bool:
+        """Whether what the command itself does is worth the rest of its turn."""
+        if not self._surveyor.clock.can_stop:
+            return True
+        with self._surveyor.clock.stopped():
+            text = self._game.ask(node.snapshot, command)
+        if not self._game.frotz.is_at_breakpoint:
+            return True
+        snapshot = node.snapshot._replace(memory=bytes(self._game.frotz.memory))
+        return bool(self.archive.cells_won_by(self._child(node, command, snapshot, text)))
+
+    def _child(self, node: Node, command: str, snapshot: Snapshot, text: str) -> Node:
+        before = node.situation
+        situation = self._surveyor.survey(snapshot, text, was_dark=before.dark)
+        events, length = events_between(before, situation), node.length + 1
+        worth, ever_held = self._appraiser.worth(situation, length), node.ever_held
+        for thing in situation.held:
+            ever_held |= 1 << thing.number
+        doings = node.doings
+        if any(events) and situation.place == before.place and situation.held == before.held:
+            doings = (*doings, (before.place, command))[-_DOINGS_REMEMBERED:]
+        trail = node.trail, command
+        return Node(snapshot, text, situation, events, trail, length, worth, ever_held, doings)
+
+    def _learn(self, node: Node, command: str, child: Node) -> None:
+        before, after = node.situation, child.situation
+        if after.place != before.place:
+            exits = self._moves.exits[before.place]
+            if after.place not in exits:
+                done_here = [doing for place, doing in node.doings if place == before.place]
+                self._moves.openers[before.place, after.place] = done_here[-_LONGEST_OPENER:]
+            exits[after.place] = min(exits.get(after.place, command), command, key=len)
+        elif child.worth > node.worth:
+            self._moves.gains[before.place].add(command)
+        if news := self._discoveries.news_in(child):
+            self.archive.hurry(child, news)
+        if self._discoveries.is_milestone(node, child) or after.score > self._attempt_score:
+            self._attempt_score = max(self._attempt_score, after.score)
+            self.last_progress = self._game.frotz.commands_run

@@ -24,7 +24,7 @@ def events_between(before: Situation, after: Situation) -> Events:
     shown, hidden = after.shown & ~before.shown, after.hidden & ~before.hidden
     plain += [("gone", thing.number) for thing in before.near if thing.number not in now]
     spent = [thing.number for thing in before.held if thing.number not in now]
-    faint += [("spent", number, (shown | hidden).bit_length()) for number in spent]
+    plain += [("spent", number, (shown | hidden).bit_length()) for number in spent]
     # The same attributes on one thing after another, such as wet, are one kind.
     near, held = (
         sorted({now.get(number, was) ^ was for number, _, was in things} - {0})

@@ -19,6 +19,8 @@ from fogbench.worlds.fiction.zmachine.game import Game
 _LOOP_SECONDS = 0.1
 """Less than the referee allows, since a search meets the same endless loop again and again."""
 _WANDERING_STEPS = 8
+_WAYS_OF_WANDERING = 0.35, 0.1, 0.55
+"""The chances of a known exit, of any direction, and of a known move."""
 _SHARE_OF_SECOND_LOOKS = 0.1
 """Once nothing waits, since a first look leaves out moves and ideas by chance."""
 _FIRST_PATIENCE = 120_000
@@ -108,5 +110,6 @@ class Search:
         """Random moves get through what shows no progress on the way: a fight, a wait."""
         for _ in range(_WANDERING_STEPS):
             exits = list(self._moves.exits[node.situation.place].values())
-            moves = exits if self._rng.random() < 0.4 else self._moves.at(node.situation)
+            kinds = exits, self._moves.directions, self._moves.at(node.situation)
+            (moves,) = self._rng.choices(kinds, _WAYS_OF_WANDERING)
             node = self._stepper.step(node, self._rng.choice([*moves, "wait"])) or node

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.archive import Node
+from fogbench.worlds.fiction.agents.explorer.archive import News, Node
 from fogbench.worlds.fiction.agents.explorer.findings import Findings
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
 from fogbench.worlds.fiction.agents.explorer.situation import Situation, Surveyor
@@ -79,6 +79,8 @@ class Studies:
     def _is_worth_trying(self, node: Node, idea: Idea) -> bool:
         """Ever more seldom, since what it needs may be elsewhere or out of sight."""
         is_pair = len(idea.nouns) == 2
+        if idea.expected and not is_pair and node.news is News.PLAIN and node.events.plain:
+            return True  # What has just happened may be what it needed.
         read = self._surveyor.conditions.of if is_pair else self._surveyor.attributes_of
         state = partial(read, node.snapshot.memory)
         things = ((noun.phrase, noun.held, *map(state, noun.objects)) for noun in idea.nouns)

@@ -51,6 +51,20 @@ def test_rate_limits_and_server_errors_are_retried_with_back_off(pauses):
     assert (reply, pauses) == ("2", [0.5, 7, 2, 4])
 
 
+@pytest.mark.parametrize(
+    ("header", "pause"),
+    [
+        ({"Retry-After": "2.5"}, 2.5),
+        ({"retry-after-ms": "1500"}, 1.5),
+        ({"Retry-After": "86400"}, 60),
+        ({"Retry-After": "soon"}, 0.5),
+    ],
+)
+def test_the_pause_that_a_server_asks_for_is_kept(pauses, header, pause):
+    ask([failure(429, "Slow down.", header), completion("2")])
+    assert pauses == [pause]
+
+
 def test_retries_end_and_never_outlast_the_move(pauses):
     with pytest.raises(WorkError, match=r"failed 5 time.*HTTP 503"):
         ask([failure(503)] * 5)

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -104,8 +104,9 @@ class ServerModel:
                 if error.status_code < 500 and error.status_code not in _PASSING:
                     raise
                 cause = f"HTTP {error.status_code}: {error.message}"
-                if (asked := error.response.headers.get("retry-after", "")).isdecimal():
-                    pause = max(pause, min(float(asked), _LONGEST_PAUSE_SECONDS))
+                pause = max(
+                    pause, min(_pause_asked(error.response.headers), _LONGEST_PAUSE_SECONDS)
+                )
             except openai.APIError as error:
                 cause = error.message
             except (AttributeError, LookupError, TypeError, ValueError):
@@ -146,6 +147,14 @@ class ServerModel:
     def _without_key(self, text: str) -> str:
         # Local servers are often given a stand-in such as "1", which is no secret.
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+
+def _pause_asked(headers: Mapping[str, str]) -> float:
+    """In seconds. Some servers give a fraction, or only milliseconds."""
+    for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked := headers.get(name, "")):
+            return float(asked) * seconds
+    return 0.0
 
 
 def _read_key() -> str:

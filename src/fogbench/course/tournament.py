@@ -1,8 +1,8 @@
 """`tournament`: every team seeks every other, and hides from it."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import permutations
 from os import PathLike
@@ -54,16 +54,23 @@ def tournament(
     settings = make_settings(
         TOURNAMENT, spec, options or {}, teams, seed=seed, tier=tier, memory_mb=memory_mb
     )
-    lineups = [
-        Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
-        for seeker, hider in permutations(teams, 2)
-    ]
     with start_run(out) as run:
-        played = complete_run(run, settings, lineups, games, executor, progress).played
+        played = complete_run(run, settings, _Pairs(teams), games, executor, progress).played
         intake.keep_in(run)
         if freeze:
             run.freeze()
         return replace(read_tournament(run), played=played)
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """Made as they are read, since there are as many as the square of the teams."""
+
+    teams: Sequence[Entrant]
+
+    def __iter__(self) -> Iterator[Lineup]:
+        for seeker, hider in permutations(self.teams, 2):
+            yield Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
 
 
 def _enter_teams(

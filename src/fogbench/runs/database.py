@@ -10,6 +10,7 @@ from fogbench.core.errors import FogbenchError, InputError, WorkError
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"FOGB")
+_CACHE_KILOBYTES = 512
 _LOCK_WAIT_SECONDS = 120
 
 _SCHEMA = f"""
@@ -56,6 +57,8 @@ def connect(path: Path | None, *, create: bool) -> sqlite3.Connection:
             path.resolve() if path else "", timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
         )
         try:
+            # The system caches the file anyway, and this keeps a long run's memory flat.
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             is_empty = not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
             if is_empty and create and (path is None or path.stat().st_size == 0):
                 connection.executescript(_SCHEMA)

@@ -1,7 +1,6 @@
 """Playing what a run still lacks."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -9,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from fogbench.core.errors import InputError
 from fogbench.runs.batches import Batch
 from fogbench.runs.executors import Executor
-from fogbench.runs.plan import TOURNAMENT, Lineup, Settings
+from fogbench.runs.plan import TOURNAMENT, Lineup, Lineups, Settings
 from fogbench.runs.recording import Recording
 from fogbench.runs.run import StoredLineup
 
@@ -22,6 +21,7 @@ _LARGEST_BATCH = 2_000
 
 Progress: TypeAlias = Callable[[float, float], None]
 """Called with the work done and the work in all."""
+_Turn: TypeAlias = tuple[StoredLineup, Lineup, Iterator[int]]
 
 
 class Completed(NamedTuple):
@@ -33,7 +33,7 @@ class Completed(NamedTuple):
 def complete_run(
     run: Recording,
     settings: Settings,
-    lineups: Sequence[Lineup],
+    lineups: Lineups,
     episodes: int,
     executor: Executor,
     progress: Progress | None = None,
@@ -42,18 +42,20 @@ def complete_run(
     stored = run.enrol(settings, lineups, episodes, keep_others=settings.kind != TOURNAMENT)
     total = episodes * len(stored)
     done = reused = sum(map(run.played, stored))
-    sizes = dict.fromkeys((lineup.id for lineup in stored), 1)
+    sizes: dict[int, int] = {}
     explain_below = EXPLAINED_EPISODES if run.path else 0
 
     def batches() -> Iterator[Batch]:
         # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
-        turns = deque(zip(stored, lineups, map(run.missing, stored), strict=True))
+        turns: Iterable[_Turn] = zip(stored, lineups, map(run.missing, stored), strict=True)
         while turns:
-            kept, lineup, missing = turn = turns.popleft()
-            if numbers := tuple(islice(missing, sizes[kept.id])):
-                yield Batch(settings, kept.id, lineup, numbers, explain_below)
-                if numbers[-1] < episodes - 1:
-                    turns.append(turn)
+            unfinished = []
+            for kept, lineup, missing in turns:
+                if numbers := tuple(islice(missing, sizes.get(kept.id, 1))):
+                    yield Batch(settings, kept.id, lineup, numbers, explain_below)
+                    if numbers[-1] < episodes - 1:
+                        unfinished.append((kept, lineup, missing))
+            turns = unfinished
 
     if progress:
         progress(done, total)
@@ -62,7 +64,8 @@ def complete_run(
             run.add(played.lineup_id, played.rows)
             count = len(played.rows)
             fitting = int(count * _BATCH_SECONDS / max(played.seconds, 1e-6))
-            sizes[played.lineup_id] = max(1, min(fitting, 8 * count, _LARGEST_BATCH))
+            if count < episodes:
+                sizes[played.lineup_id] = max(1, min(fitting, 8 * count, _LARGEST_BATCH))
             done += count
             if progress:
                 progress(done, total)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from fogbench.core.entrants import AgentSource, Entrant, resolve_entrant
 from fogbench.core.errors import InputError
@@ -77,6 +77,10 @@ class Lineup:
     entrants: Mapping[Role, Entrant]
     pairing: tuple[str, ...] = ()
     """Joins the episodes' seeds. See `EpisodeSeeds`."""
+
+
+Lineups: TypeAlias = Iterable[Lineup]
+"""Read more than once, so not an iterator."""
 
 
 def make_settings(

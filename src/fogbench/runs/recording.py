@@ -2,15 +2,15 @@
 
 import json
 import platform
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from os import PathLike
 
 from fogbench.core.entrants import Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.text import at_home
 from fogbench.runs.database import explained_errors
-from fogbench.runs.plan import Lineup, Settings
+from fogbench.runs.plan import Lineups, Settings
 from fogbench.runs.rows import Row
 from fogbench.runs.run import Run, StoredAgent, StoredLineup
 from fogbench.version import VERSION
@@ -18,7 +18,7 @@ from fogbench.version import VERSION
 
 class Recording(Run):
     def enrol(
-        self, settings: Settings, lineups: Sequence[Lineup], episodes: int, *, keep_others: bool
+        self, settings: Settings, lineups: Lineups, episodes: int, *, keep_others: bool
     ) -> list[StoredLineup]:
         """Plans `episodes` for each line-up, and returns them as stored.
 
@@ -35,7 +35,7 @@ class Recording(Run):
                 if changed:
                     raise self._frozen_error()
         stored = {lineup.id: lineup for lineup in self.lineups()}
-        return [StoredLineup(id_, stored[id_].agents, stored[id_].pairing, episodes) for id_ in ids]
+        return [_with_plan(stored[id_], episodes) for id_ in ids]
 
     def add(self, lineup_id: int, rows: Iterable[Row]) -> None:
         """Stores episodes for good: once this returns, not even `kill -9` loses them."""
@@ -56,7 +56,7 @@ class Recording(Run):
             )
 
     def _enrol(
-        self, lineups: Sequence[Lineup], episodes: int, before: list[StoredLineup], keep: bool
+        self, lineups: Lineups, episodes: int, before: list[StoredLineup], keep: bool
     ) -> list[int]:
         entrants = {_identity(e): e for lineup in lineups for e in lineup.entrants.values()}
         agent_ids = {identity: self._agent_id(entrant) for identity, entrant in entrants.items()}
@@ -117,6 +117,10 @@ def stored_seed(out: str | PathLike[str] | None) -> int | None:
 
 def _identity(agent: Entrant | StoredAgent) -> str:
     return json.dumps([agent.name, agent.content_hash])
+
+
+def _with_plan(lineup: StoredLineup, episodes: int) -> StoredLineup:
+    return lineup if lineup.planned == episodes else replace(lineup, planned=episodes)
 
 
 def _plan_of(lineups: list[StoredLineup]) -> dict[int, int]:

@@ -107,9 +107,11 @@ class Run(ShownInNotebooks):
     def lineups(self, *, superseded: bool = False) -> list[StoredLineup]:
         """The current line-ups in their order, and the superseded ones too if asked for."""
         with explained_errors(self.path):
-            rows = self._select(
-                "id, agents, pairing, planned FROM lineups WHERE planned OR ? ORDER BY position",
-                superseded,
+            # While these rows are being read, no writer can add one that names an unknown agent.
+            rows = self._database.execute(
+                "SELECT id, agents, pairing, planned FROM lineups WHERE planned OR ? "
+                "ORDER BY position",
+                (superseded,),
             )
             agents = {
                 agent_id: StoredAgent(**json.loads(description))

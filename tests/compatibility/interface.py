@@ -36,6 +36,23 @@ FOR_NEW_WORLDS = (
     "core.world:World",
     "testing:WorldConformance",
 )
+RESULTS = (
+    "core.episode:Episode",
+    "core.episode:Frame",
+    "core.faults:Fault",
+    "core.faults:FaultKind",
+    "course.games:Game",
+    "course.results:Tournament",
+    "course.standings:Standing",
+    "runs.playthrough:Playthrough",
+    "runs.run:Result",
+    "runs.run:StoredAgent",
+    "runs.run:StoredLineup",
+    "runs.statistics:Estimate",
+    "runs.summary:AgentSummary",
+    "runs.summary:Comparison",
+    "runs.summary:Evaluation",
+)
 
 
 def recorded():
@@ -75,6 +92,10 @@ def _python():
     for target in FOR_NEW_WORLDS:
         path, name = f"fogbench.{target}".split(":")
         yield from _facts(f"{path}.{name}", getattr(import_module(path), name))
+    for target in RESULTS:
+        path, name = f"fogbench.{target}".split(":")
+        # Users get these from functions, so their modules are free to move.
+        yield from _facts(name, getattr(import_module(path), name))
     for name in ("settings", "lineups", "results", "episode", "replay", "freeze", "close"):
         yield from _facts(f"Run.{name}", getattr(Run, name))
 

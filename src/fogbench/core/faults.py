@@ -11,6 +11,7 @@ from fogbench.core.world import Role
 
 _CORE = f"{Path(__file__).parent}{os.sep}"
 _FOGBENCH = f"{Path(__file__).parent.parent}{os.sep}"
+_BUILT_IN = f"{os.sep}agents{os.sep}"
 _FRAMES_SHOWN = 12
 _MESSAGE_LIMIT = 2_000
 
@@ -79,7 +80,9 @@ def with_stack(cause: str, stack: traceback.StackSummary) -> str:
     """The cause, followed by the frames that belong to the agent."""
     own = [frame for frame in stack if not frame.filename.startswith((_CORE, "<frozen "))]
     # Fogbench's frames are of interest only when a built-in agent fails.
-    own = [frame for frame in own if not frame.filename.startswith(_FOGBENCH)] or own
+    users = [frame for frame in own if not frame.filename.startswith(_FOGBENCH)]
+    if users or not any(_BUILT_IN in frame.filename.removeprefix(_FOGBENCH) for frame in own):
+        own = users
     if not own:
         return cause
     frames = "".join(traceback.format_list(own[-_FRAMES_SHOWN:])).rstrip()

@@ -192,3 +192,13 @@ def test_an_onnx_model_plays_in_isolation(tmp_path):
     onnx.save(model, team / "net.onnx")
     episode = play("random", zipped(team), isolate=True)
     assert (episode.faults, episode.actions["ghost"]) == ((), ["right"] * 3)
+
+
+def test_a_class_that_lacks_step_is_told_so_without_fogbenchs_own_frames(write):
+    file = write(
+        "1/agent.py", "from agent_interface import PacmanAgent as B\nclass PacmanAgent(B): 1"
+    )
+    (fault,) = play(file.parent).faults
+    assert fault.kind == "load"
+    assert "step" in fault.message
+    assert "Traceback" not in fault.message

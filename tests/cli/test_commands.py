@@ -119,3 +119,15 @@ def test_bad_input_gets_one_clear_message(cli, write, arguments, message):
     result = cli(*arguments.split(), status=2)
     assert message in result.stderr
     assert (result.stdout, len(result.stderr.splitlines())) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("eval", "wumpus", "~no-such-user/agent.py"),
+        ("tournament", "~no-such-user/teams"),
+        ("report", "~no-such-user/run.fog"),
+    ],
+)
+def test_the_home_of_an_unknown_user_is_a_missing_path(cli, arguments):
+    assert "no-such-user" in cli(*arguments, status=2).stderr

@@ -22,7 +22,7 @@ from fogbench.core.scratch import scratch_folder
 from fogbench.core.scripts import SCRIPT_LIMIT, check_script
 from fogbench.core.spec import WorldSpec
 from fogbench.core.submissions import naming_problems, open_submission
-from fogbench.core.text import read_bytes
+from fogbench.core.text import at_home, read_bytes
 
 AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
 """A built-in's name, `file.py`, `file.py:Class`, folder or zip, with `,key=value`; or a class."""
@@ -175,7 +175,7 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     location, class_name = target, None
     if not _exists(target) and (named := re.fullmatch(r"(.+\.py):(\w+)", target)):
         location, class_name = named.groups()
-    path = Path(location).expanduser()
+    path = at_home(location)
     if not _exists(location) and re.fullmatch(r"[\w-]*", location):
         raise unknown_name(f"agent for {spec.name}:", location, spec.agents)
     if _exists(location) and (path.is_dir() or is_archive(path.name)):
@@ -198,7 +198,7 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
 
 def _exists(location: str) -> bool:
     try:
-        return bool(location) and Path(location).expanduser().exists()
+        return bool(location) and at_home(location).exists()
     except (OSError, RuntimeError):
         return False
 

@@ -49,7 +49,8 @@ def unread_statuses(sheet: Sheet, matches: Sequence[Match]) -> list[str]:
 def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback: bool) -> Filled:
     column, point = sheet.grade_column(), sheet.decimal_mark()
     comments = sheet.feedback_column() if feedback else None
-    maximum = read_number(sheet.maximum()) or marks.out_of
+    written_maximum = sheet.maximum()
+    maximum = read_number(written_maximum) or marks.out_of
     teams = {team.team: team for team in marks.teams}
     changes: dict[int, dict[int, str]] = {}
     replaced = []
@@ -64,7 +65,7 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         if row.cell(column) and read_number(row.cell(column)) != grade:
             replaced.append(str(match.person))
     notices = []
-    if not sheet.maximum() and sheet.platform:
+    if not written_maximum and sheet.platform:
         notices.append(
             f"The sheet gives no maximum that can be read, so its grades are out of "
             f"{figure(marks.out_of)}."

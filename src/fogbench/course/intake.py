@@ -12,6 +12,7 @@ from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json
 from fogbench.core.spec import WorldSpec
 from fogbench.core.submissions import listed
+from fogbench.core.text import at_home
 from fogbench.course.downloads import list_download
 from fogbench.course.platforms import Uploader
 from fogbench.course.uploads import Upload, find_uploads, platform_of
@@ -82,7 +83,7 @@ def take_in(spec: WorldSpec, source: str | PathLike[str], *, strict: bool = Fals
 
     With `strict`, a team that departs from the statement's naming forfeits.
     """
-    source = Path(source).expanduser()
+    source = at_home(source)
     items = list_download(source, spec.entry_files)
     platform = platform_of(items)
     uploads, ignored = find_uploads(spec, items, platform)

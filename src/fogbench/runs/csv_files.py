@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 from fogbench.core.errors import InputError, WorkError
-from fogbench.core.text import printable
+from fogbench.core.text import at_home, printable
 
 Cell: TypeAlias = str | float | None
 
@@ -29,7 +29,7 @@ def as_text(text: str) -> str:
 
 def check_csv_path(path: Path) -> None:
     """Refuses a place where a CSV file cannot or should not go. Ask before long work."""
-    path = path.expanduser()
+    path = at_home(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file, such as {path / 'results.csv'}.")
     if path.suffix.lower() in (".fog", ".py", ".pl", ".toml", ".xlsx", ".zip"):
@@ -59,7 +59,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]])
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole."""
-    path = path.expanduser()
+    path = at_home(path)
     try:
         if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
             with path.open("wb") as stream:

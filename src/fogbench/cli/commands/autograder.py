@@ -41,12 +41,12 @@ def command(
     """Build a Gradescope autograder that checks a submission and plays it against staff agents."""
     from fogbench.cli.output import print_json
     from fogbench.core.options import split_assignments
-    from fogbench.core.text import printable
+    from fogbench.core.text import at_home, printable
     from fogbench.course.gradescope import build_autograder
 
     assignment = build_autograder(
         world,
-        out.expanduser(),
+        at_home(out),
         against=against or (),
         episodes=n,
         options=split_assignments(assignments or []),

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fogbench.cli import flags
+from fogbench.core.text import at_home
 
 
 def command(
@@ -21,7 +22,7 @@ def command(
     from fogbench.cli.output import print_json
     from fogbench.runs.export import export_agent
 
-    out = out.expanduser() if out else Path(f"{agent}.zip")
+    out = at_home(out) if out else Path(f"{agent}.zip")
     files = export_agent(world, agent, out)
     if as_json:
         print_json({"zip": str(out), "files": files})

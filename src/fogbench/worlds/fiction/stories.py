@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from fogbench.core.errors import InputError, WorkError, unknown_name
 from fogbench.core.options import Kind
-from fogbench.core.text import read_bytes
+from fogbench.core.text import at_home, read_bytes
 from fogbench.worlds.fiction.story_files import STORY_LIMIT, check_story
 
 OWN_NAME = "beacon"
@@ -155,7 +155,7 @@ def _read(value: Any) -> Story:
 
 def _read_file(path: Path) -> bytes:
     # A package with pictures may be over the limit, and should still be named for what it is.
-    with suppress(OSError), path.expanduser().open("rb") as file:
+    with suppress(OSError), at_home(path).open("rb") as file:
         if (opening := file.read(STORY_LIMIT)).startswith((b"FORM", b"Glul")):
             check_story(opening, str(path))
     content = read_bytes(path, "story", STORY_LIMIT)

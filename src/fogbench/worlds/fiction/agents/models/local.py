@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import psutil
 
 from fogbench.core.errors import InputError, WorkError, missing_extra
-from fogbench.core.text import shortened
+from fogbench.core.text import at_home, shortened
 from fogbench.worlds.fiction.agents.models import Completion
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
@@ -95,7 +94,7 @@ def _load(name: str) -> _Generator:
     except ImportError:
         raise missing_extra("local-llm", "The agent llm without a base_url") from None
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    source = str(at_home(name)) if name.startswith("~") else name
     try:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         kind: Any = (

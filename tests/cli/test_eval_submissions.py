@@ -112,7 +112,13 @@ def test_the_csv_of_an_exact_evaluation_holds_its_means(cli, write, tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--strict"], "add --submissions"), (["--csv", "a", "--out", "a"], "the same file")],
+    [(["--strict"], "add --submissions"), (["--csv", "a", "--out", "a"], "overwritten")],
 )
 def test_flags_that_do_not_fit(cli, arguments, message):
     assert message in cli("eval", "wumpus", *arguments, status=2).stderr
+
+
+def test_the_csv_file_spares_a_run_that_is_named_from_home(cli, tmp_path):
+    home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    refused = cli("eval", "wumpus", "--out=~/run", "--csv=run", status=2, env=home)
+    assert "would be overwritten" in refused.stderr

@@ -82,5 +82,5 @@ def test_a_dry_run_names_teams_and_missing_imports_and_plays_nothing(cli, tmp_pa
 
 
 def test_an_export_never_takes_the_place_of_the_run(cli, tmp_path):
-    assert "two results" in cli("tournament", "class", "--out=a", "--csv=a", status=2).stderr
+    assert "overwritten" in cli("tournament", "class", "--out=a", "--csv=a", status=2).stderr
     assert not (tmp_path / "a").exists()

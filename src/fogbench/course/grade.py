@@ -12,7 +12,6 @@ from fogbench.course.roster import match_rows
 from fogbench.course.rounds import join_rounds, read_round
 from fogbench.course.scheme import Scheme
 from fogbench.course.sheets import Sheet
-from fogbench.runs.csv_files import check_csv_path
 from fogbench.runs.execution import Progress
 from fogbench.runs.run import open_run
 
@@ -55,13 +54,3 @@ def grade(
         )
         marks = replace(marks, notices=[*marks.notices, notice])
     return marks, fill_sheet(sheet, matches, marks, feedback=feedback)
-
-
-def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    """No file that is read, and no other output, may be written over."""
-    for place, output in enumerate(outputs):
-        for other in [*inputs, *outputs[:place]]:
-            both_exist = output.exists() and other.exists()
-            if output.resolve() == other.resolve() or (both_exist and output.samefile(other)):
-                raise InputError(f"{other} would be overwritten. Name another file to write.")
-        check_csv_path(output)

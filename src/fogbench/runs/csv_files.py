@@ -27,8 +27,20 @@ def as_text(text: str) -> str:
     return _FORMULA_START.sub(r"\1'", printable(text))
 
 
-def check_csv_path(path: Path) -> None:
-    """Refuses a place where a CSV file cannot or should not go. Ask before long work."""
+def check_csv_paths(paths: Iterable[Path | None], keep: Iterable[Path | None]) -> None:
+    """Ask before long work. None of these may take another's place, or that of a file to keep."""
+    taken = [at_home(path) for path in keep if path]
+    for path in (at_home(path) for path in paths if path):
+        for other in taken:
+            both_exist = path.exists() and other.exists()
+            if path.resolve() == other.resolve() or (both_exist and path.samefile(other)):
+                raise InputError(f"{other} would be overwritten. Name another file to write.")
+        _check_place(path)
+        taken.append(path)
+
+
+def _check_place(path: Path) -> None:
+    """Refuses a place where a CSV file cannot or should not go."""
     path = at_home(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file, such as {path / 'results.csv'}.")
@@ -41,7 +53,7 @@ def check_csv_path(path: Path) -> None:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Writes UTF-8. Pass numbers as numbers: text that starts with a minus gains an apostrophe."""
-    check_csv_path(path)
+    _check_place(path)
     with replacing(path) as file, tempfile.TemporaryFile() as body:
         text = io.TextIOWrapper(body, "utf-8", newline="")
         writer = csv.writer(text)

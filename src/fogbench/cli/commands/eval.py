@@ -59,8 +59,6 @@ def command(
     """Play many episodes, and compare agents on the same worlds."""
     if submissions is None and (strict or dry_run):
         raise InputError("--strict and --dry-run are about a class's work: add --submissions.")
-    if csv and out and csv.resolve() == out.resolve():
-        raise InputError("--csv and --out name the same file. Give each its own.")
     pin_hash_seed([*(agents or []), against], always=submissions is not None and not dry_run)
     import sys
 
@@ -72,15 +70,14 @@ def command(
     from fogbench.core.scratch import scratch_folder
     from fogbench.course.completeness import record_checks
     from fogbench.course.intake import take_in
-    from fogbench.runs.csv_files import check_csv_path
+    from fogbench.runs.csv_files import check_csv_paths
     from fogbench.runs.episode_table import write_episodes, write_means
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.executors import choose_executor
     from fogbench.runs.run import open_run
 
     stdout = reserve_stdout()
-    if csv:
-        check_csv_path(csv)
+    check_csv_paths([csv], keep=[out])
     intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
     if intake and dry_run:
         return (

@@ -58,20 +58,17 @@ def command(
         raise InputError("Columns, --groups and --feedback are about a grade sheet: add --sheet.")
     from fogbench.cli.marks_view import show_filled, show_marks
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
-    from fogbench.core.text import at_home, printable
-    from fogbench.course.grade import check_outputs, grade
+    from fogbench.core.text import printable
+    from fogbench.course.grade import grade
     from fogbench.course.scheme import Scheme, read_scheme
     from fogbench.course.sheets import Columns, Sheet
-    from fogbench.runs.csv_files import replacing, write_csv
+    from fogbench.runs.csv_files import check_csv_paths, replacing, write_csv
 
     stdout = reserve_stdout()
     given = Sheet(sheet, Columns(column, id_column, group_column)) if sheet else None
     filled_path = sheet and (out or sheet.with_name(f"{sheet.stem}-filled.csv"))
     plain_paths = [path for path in (csv, None if sheet else out) if path]
-    check_outputs(
-        [at_home(path) for path in (filled_path, *plain_paths) if path],
-        [at_home(path) for path in (*runs, scheme, sheet, groups) if path],
-    )
+    check_csv_paths([filled_path, *plain_paths], keep=[*runs, scheme, sheet, groups])
     with progress_bar("Checking") as progress:
         marks, filled = grade(
             runs,

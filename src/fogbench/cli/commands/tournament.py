@@ -7,8 +7,6 @@ from typer import Argument, Option
 
 from fogbench.cli import flags, intake_flags
 from fogbench.cli.hash_seed import pin_hash_seed
-from fogbench.core.errors import InputError
-from fogbench.core.text import at_home
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
 
@@ -59,9 +57,10 @@ def command(
     from fogbench.course.games import WORLD
     from fogbench.course.intake import take_in
     from fogbench.course.tournament import tournament, warn_of_missing_imports
+    from fogbench.runs.csv_files import check_csv_paths
     from fogbench.runs.executors import choose_executor
 
-    _check_exports(out, games_csv, standings_csv)
+    check_csv_paths([games_csv, standings_csv], keep=[out])
     stdout = reserve_stdout()
     intake = take_in(world_spec(WORLD), submissions, strict=strict)
     if dry_run:
@@ -96,14 +95,3 @@ def command(
         write_games(games_csv, result)
     if standings_csv:
         write_standings(standings_csv, result)
-
-
-def _check_exports(out: Path, *exports: Path | None) -> None:
-    from fogbench.runs.csv_files import check_csv_path
-
-    taken = {at_home(out).resolve()}
-    for path in filter(None, exports):
-        check_csv_path(path)
-        if at_home(path).resolve() in taken:
-            raise InputError(f"{path} is named for two results. Give each its own file.")
-        taken.add(at_home(path).resolve())

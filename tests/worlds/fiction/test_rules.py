@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 import fogbench
+from fogbench.core.faults import InvalidAction
 from fogbench.worlds.fiction.emulator import Emulator
 from fogbench.worlds.fiction.options import FictionOptions
-from fogbench.worlds.fiction.rules import FictionWorld
+from fogbench.worlds.fiction.rules import FictionWorld, read_command
 from fogbench.worlds.fiction.stories import OWN_FILE
 from tests.support.fiction import play_commands
 
@@ -115,3 +116,8 @@ def test_an_isolated_agent_gets_valid_actions(tmp_path):
         isolated.actions
         == fogbench.play("fiction", tmp_path / "agent.py", **settings).episode.actions
     )
+
+
+def test_a_number_too_long_to_write_is_refused():
+    with pytest.raises(InvalidAction, match="is not an action"):
+        read_command(10**5000)

@@ -87,6 +87,13 @@ def test_what_is_no_action_is_refused(answer):
         read_action(answer)
 
 
+def test_a_number_too_long_to_write_is_refused():
+    huge = 10**5000
+    for answer in (huge, ("move", huge, 1), Action("move", (1, -huge))):
+        with pytest.raises(InvalidAction, match="is not an action"):
+            read_action(answer)
+
+
 def test_an_attempt_is_discarded_on_water_on_a_stone_and_on_the_agent():
     attempts = [[0, 3, 1], [0, 4, 1], [0, 1, 1], [0, 3, 1], [0, 2, 1]]
     assert world_of(land=STRIP, schedule=attempts).start(Random(0)).stones == ((3, 1), (2, 1))

@@ -1,12 +1,12 @@
 """The rules of interactive fiction. The story is the world; the referee counts steps and score."""
 
 import re
-import reprlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from fogbench.core.actions import shown
 from fogbench.core.faults import InvalidAction
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Role, Transition, World
@@ -142,6 +142,6 @@ class FictionWorld(World[State, Observation, str]):
 def read_command(answer: object) -> str:
     if not isinstance(answer, str):
         raise InvalidAction(
-            f"{reprlib.repr(answer)} is not an action. Return a command as text, such as 'north'."
+            f"{shown(answer)} is not an action. Return a command as text, such as 'north'."
         )
     return str(answer[:LONGEST_ACTION])

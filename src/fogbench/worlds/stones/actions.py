@@ -2,18 +2,19 @@
 
 import operator
 import re
-import reprlib
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from fogbench.core.actions import ActionCodec, enum_codec
+from fogbench.core.actions import ActionCodec, enum_codec, shown
 from fogbench.core.faults import InvalidAction
 from fogbench.core.options import Json
 from fogbench.worlds.stones.land import Cell, neighbours
 
 Verb: TypeAlias = Literal["move", "pick", "drop"]
 VERBS: tuple[Verb, ...] = ("move", "pick", "drop")
+_TOO_FAR = 10**9
+"""No cell is so far out, and a much longer number could not even be put in a message."""
 _WRITTEN = re.compile(r"\s*([a-z]+)\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)\s*")
 
 
@@ -64,7 +65,8 @@ def read_action(answer: Any) -> AnyAction:
     try:
         if type(answer) is Action:
             verb, (x, y) = answer
-            if verb in VERBS and type(x) is type(y) is int and type(answer.cell) is tuple:
+            is_plain = type(x) is type(y) is int and type(answer.cell) is tuple
+            if verb in VERBS and is_plain and abs(x) + abs(y) < _TOO_FAR:
                 return answer
         if isinstance(answer, tuple | list):
             verb, (x, y) = answer if len(answer) == 2 else (answer[0], answer[1:])
@@ -74,12 +76,14 @@ def read_action(answer: Any) -> AnyAction:
         return _RELATIVE.read(answer)
     except (TypeError, ValueError, IndexError):
         raise InvalidAction(
-            f"{reprlib.repr(answer)} is not an action. Give move(X,Y), pick(X,Y) or drop(X,Y) "
+            f"{shown(answer)} is not an action. Give move(X,Y), pick(X,Y) or drop(X,Y) "
             f"with whole numbers, or one of: {', '.join(map(str, RelativeAction))}."
         ) from None
 
 
 def _action(verb: str, x: int, y: int) -> Action:
+    if abs(x) + abs(y) >= _TOO_FAR:
+        raise ValueError
     return Action(VERBS[VERBS.index(verb)], (x, y))
 
 

@@ -49,6 +49,14 @@ def test_remarks(letters, cave, words, mistake):
     assert remark.mistake == mistake
 
 
+def test_a_fault_does_not_repeat_the_scream():
+    world = WumpusWorld(WumpusOptions())
+    frames = frames_of(world, Cave(Board(4, 4), (3, 1), (1, 4), frozenset()), [Action.SHOOT])
+    loss = world.forfeit(frames[-1].state, [SOLO])
+    frames.append(Frame(loss.state, {}, loss.rewards, loss.outcome))
+    assert [bool(moment.remark) for moment in moments(world, frames)] == [False, True, False]
+
+
 def test_safe_moves_and_bumps_get_no_remark():
     assert last_remark("ff") is None
     assert last_remark("rf", pits=[(2, 1)]) is None

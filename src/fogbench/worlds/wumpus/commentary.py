@@ -22,7 +22,7 @@ def moments(world: WumpusWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
     for frame in frames:
         state, action = frame.state, frame.actions.get(SOLO)
         percept = world.observe(state)
-        remark = _remark(knowledge, state.room, percept)
+        remark = None if action is None else _remark(knowledge, state.room, percept)
         if remark and remark.mistake and state.room not in knowledge.evidence.visited:
             badges.append(_badge(world.rules.board, state.room))
         # The dead learn nothing, so the last picture keeps the chances that the agent took.

@@ -88,7 +88,7 @@ def test_a_bad_action_is_refused_and_takes_no_step(action):
     [
         ({"extra_cliffs_num": 1}, "Did you mean 'extra_cliff_num'"),
         ({"max_episode_steps": 0}, "max_episode_steps cannot be 0"),
-        ({"role": "ghost"}, "Unknown role 'ghost'"),
+        ({"role": "ghost"}, "Unknown role in .*: 'ghost'"),
         ({"against": "random"}, "only one role"),
         ({"render_mode": "film"}, "human, ansi, rgb_array"),
     ],

@@ -40,7 +40,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         setup = Setup.read(world, max_episode_steps, options)
         self._role = setup.spec.roles[0] if role is None else role
         if self._role not in setup.spec.roles:
-            raise unknown_name("role", str(role), setup.spec.roles)
+            raise unknown_name(f"role in {world}:", str(role), setup.spec.roles)
         self._opponents = _opponents(setup, self._role, against)
         self._game = Game(setup, render_mode)
         self._seeded_from: np.random.Generator | None = None

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+HOW_TO_RESUME = "Finished episodes are kept with --out: run the same command again to go on."
+
 
 class FogbenchError(Exception):
     """An error that is explained by its message, with no traceback."""

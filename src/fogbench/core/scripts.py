@@ -1,6 +1,5 @@
 """Users' Python files: checking one without running it, and running one as a module."""
 
-import codecs
 import re
 import symtable
 import sys
@@ -9,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from fogbench.core.errors import InputError
-from fogbench.core.text import read_bytes, read_text
+from fogbench.core.text import UTF16_MARKS, read_bytes, read_text
 
 SCRIPT_LIMIT = 20_000_000
 
@@ -17,7 +16,7 @@ SCRIPT_LIMIT = 20_000_000
 def script_text(file: Path) -> str:
     """Source as Python reads it or, failing that, as an editor on Windows may have saved it."""
     code = read_bytes(file, "agent file", SCRIPT_LIMIT)
-    if not code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if not code.startswith(UTF16_MARKS):
         try:
             return decode_source(code)
         except (SyntaxError, UnicodeDecodeError):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fogbench.core.errors import InputError
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -26,14 +26,14 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
     except OSError as error:
         raise InputError(f"{path}: cannot read this {what}: {error.strerror}.") from None
     if len(content) > limit:
-        raise InputError(f"{path}: too large for a {what}. The limit is {limit:,} bytes.")
+        raise InputError(f"{path}: this {what} is too large. The limit is {limit:,} bytes.")
     return content
 
 
 def read_text(path: Path, what: str, limit: int = 1_000_000) -> str:
     """A user's text file with `\\n` line ends, from UTF-8, marked UTF-16 or Windows-1252."""
     content = read_bytes(path, what, limit)
-    for encoding in ["utf-16"] if content.startswith(_UTF16_MARKS) else ["utf-8-sig", "cp1252"]:
+    for encoding in ["utf-16"] if content.startswith(UTF16_MARKS) else ["utf-8-sig", "cp1252"]:
         try:
             text = content.decode(encoding)
         except UnicodeDecodeError:

@@ -78,7 +78,9 @@ def build_filter() -> Filter:
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError, OSError):
-        raise WorkError("libseccomp is missing. On Debian: apt-get install libseccomp2") from None
+        raise WorkError(
+            "libseccomp is missing. On Debian: sudo apt-get install libseccomp2"
+        ) from None
     import socket
 
     def number(name: str) -> int:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from fogbench.core.errors import FogbenchError, InputError, WorkError, missing_extra
+from fogbench.core.errors import HOW_TO_RESUME, FogbenchError, InputError, WorkError, missing_extra
 from fogbench.isolation.settings import Isolation
 from fogbench.runs import cluster_worker
 from fogbench.runs.batches import Batch, PlayedBatch
@@ -27,7 +27,6 @@ _QUIET_WAIT_SECONDS = 10
 _ROLL_CALL_SECONDS = 1
 _BATCHES_A_THREAD = 3
 _ATTEMPTS = 4
-_KEPT = "The episodes played so far are kept: run the same command to go on."
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,9 @@ class _Dispatcher:
         while not self._roll_call():
             waited = time.monotonic() - started
             if waited > WAIT_FOR_WORKERS_SECONDS:
-                raise WorkError(f"The scheduler has had no worker for {waited:.0f} s. {_KEPT}")
+                raise WorkError(
+                    f"The scheduler has had no worker for {waited:.0f} s. {HOW_TO_RESUME}"
+                )
             if waited > _QUIET_WAIT_SECONDS and not warned:
                 warnings.warn("The scheduler has no worker. Waiting for one.", stacklevel=1)
                 warned = True
@@ -123,7 +124,7 @@ class _Dispatcher:
         try:
             present: dict[str, int] = self._client.nthreads()
         except Exception as error:
-            raise WorkError(f"The scheduler no longer answers. {_KEPT}") from error
+            raise WorkError(f"The scheduler no longer answers. {HOW_TO_RESUME}") from error
         for address in self._workers.keys() - present.keys():
             self._let_go(self._workers[address], "it was lost")
         for address in present.keys() - self._workers.keys() - self._refused.keys():
@@ -215,7 +216,7 @@ class _Dispatcher:
         if attempt.number == _ATTEMPTS:
             raise WorkError(
                 f"The same episodes failed {_ATTEMPTS} times, last on the worker {worker.address} "
-                f"({cause.splitlines()[0]}). If an agent crashes it, add --isolate. {_KEPT}"
+                f"({cause.splitlines()[0]}). If an agent crashes it, add --isolate. {HOW_TO_RESUME}"
             )
         self._again.append(attempt._replace(number=attempt.number + 1))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from fogbench.core.errors import InputError, WorkError, missing_extra
+from fogbench.core.errors import HOW_TO_RESUME, InputError, WorkError, missing_extra
 from fogbench.core.text import shortened
 from fogbench.worlds.fiction.agents.models import Completion, PromptTooLong
 
@@ -19,7 +19,6 @@ _BYTES_PER_TOKEN = 3
 """Fewer than in English, so as to err on the safe side."""
 _PASSING = (408, 409, 429)
 _TOO_LONG = re.compile(r"context.{0,12}(length|size|window)|too long|too many tokens", re.I)
-_RESUME = "Finished episodes are kept with --out: run the same command again to go on."
 
 T = TypeVar("T")
 
@@ -114,7 +113,7 @@ class ServerModel:
             if attempts > self._retries or time.monotonic() + pause > deadline:
                 raise WorkError(
                     f"The model server at {self._url} failed {attempts} time(s). "
-                    f"{self._shown(cause)} Check that it is running. {_RESUME}"
+                    f"{self._shown(cause)} Check that it is running. {HOW_TO_RESUME}"
                 )
             time.sleep(pause)
 
@@ -138,7 +137,7 @@ class ServerModel:
             remedy = "Check the model's name, and base_url, which usually ends in /v1."
         return WorkError(
             f"The model server at {self._url} refused the request (HTTP {error.status_code}). "
-            f"{remedy} It said: {self._shown(error.message)} {_RESUME}"
+            f"{remedy} It said: {self._shown(error.message)} {HOW_TO_RESUME}"
         )
 
     def _shown(self, message: str) -> str:

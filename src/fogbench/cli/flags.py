@@ -18,6 +18,12 @@ Jobs = Annotated[
     int | None,
     Option("--jobs", "-j", help="Processes to use. By default all cores, once a run proves long."),
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+Episodes = Annotated[
+    int | None, Option("-n", "--episodes", help="Episodes for each agent.", show_default=False)
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 RunOut = Annotated[
     Path | None,

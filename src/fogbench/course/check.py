@@ -57,7 +57,6 @@ class Verdict:
         return not self.problems
 
     def to_json(self) -> dict[str, Json]:
-        isolation = self.settings.isolation
         return {
             "ok": self.ok,
             "problems": [asdict(problem) for problem in self.problems],
@@ -66,7 +65,7 @@ class Verdict:
             "trials": [asdict(trial) for trial in self.trials],
             "submission": self.name,
             "world": self.settings.world,
-            "isolation": isolation.tier if isolation else "none",
+            "isolation": self.settings.tier,
         }
 
 

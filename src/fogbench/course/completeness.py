@@ -13,7 +13,6 @@ from fogbench.core.text import shortened
 from fogbench.core.world import Role
 from fogbench.course.check import TRIALS, Verdict, check
 from fogbench.course.intake import Intake, find_again
-from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import Progress
 from fogbench.runs.plan import TOURNAMENT
 from fogbench.runs.run import Run, StoredAgent
@@ -75,14 +74,17 @@ def record_checks(
 ) -> Mapping[str, Completeness]:
     """Checks each entrant that has no finding in the run. Returns all findings, by content hash."""
     settings, found = run.settings, _stored(run)
-    memory_mb = settings.isolation.memory_mb if settings.isolation else DEFAULT_MEMORY_MB
     for done, entrant in enumerate(entrants):
         if progress:
             progress(done, len(entrants))
         if entrant.content_hash in found:
             continue
         verdict = check(
-            settings.world, entrant, options=settings.options, isolate=True, memory_mb=memory_mb
+            settings.world,
+            entrant,
+            options=settings.options,
+            isolate=True,
+            memory_mb=settings.memory_mb,
         )
         finding = completeness_of(verdict)
         # A library that only this machine lacks must cost no marks, so the run's episodes decide.

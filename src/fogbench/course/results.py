@@ -36,7 +36,7 @@ class Tournament(ShownInNotebooks):
 
     @property
     def isolation(self) -> str:
-        return self.settings.isolation.tier if self.settings.isolation else "none"
+        return self.settings.tier
 
     def to_json(self) -> dict[str, Json]:
         return {

@@ -16,8 +16,8 @@ from fogbench.course.intake import Intake, take_in
 from fogbench.course.results import Tournament, read_tournament
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execution import Progress, check_episode_count, complete_run
-from fogbench.runs.executors import Executor, local_executor
-from fogbench.runs.plan import TOURNAMENT, Lineup, make_settings, resolve_entrants
+from fogbench.runs.executors import Executor, choose_executor
+from fogbench.runs.plan import TOURNAMENT, Lineup, as_sources, make_settings, resolve_entrants
 from fogbench.runs.recording import start_run, stored_seed
 
 
@@ -43,7 +43,7 @@ def tournament(
     """
     spec = world_spec(WORLD)
     check_episode_count("The number of games", games)
-    executor = local_executor(jobs) if jobs is None or isinstance(jobs, int) else jobs
+    executor = choose_executor(jobs)
     intake = (
         submissions
         if isinstance(submissions, Intake)
@@ -76,8 +76,7 @@ class _Pairs:
 def _enter_teams(
     intake: Intake, add: AgentSource | Sequence[AgentSource], isolate: bool | None
 ) -> list[Entrant]:
-    added = add if isinstance(add, Sequence) and not isinstance(add, str) else [add]
-    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *added], isolate)
+    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *as_sources(add)], isolate)
     if isolate is None:
         teams = [team.with_isolation(True) if team.file else team for team in teams]
     names = [team.name for team in teams]

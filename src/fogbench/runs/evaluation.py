@@ -11,10 +11,11 @@ from fogbench.core.world import Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.exact import evaluate_exactly
 from fogbench.runs.execution import Progress, check_episode_count, complete_run
-from fogbench.runs.executors import Executor, local_executor
+from fogbench.runs.executors import Executor, choose_executor
 from fogbench.runs.plan import (
     EVALUATION,
     Lineup,
+    as_sources,
     default_agents,
     make_settings,
     resolve_entrants,
@@ -44,8 +45,7 @@ def evaluate(
     """Plays `n` episodes of each agent and compares them. The arguments are `fogbench eval`'s."""
     spec = world_spec(world)
     options = options or {}
-    sources = agents if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
-    entrants = resolve_entrants(spec, sources or default_agents(spec, options), isolate)
+    entrants = resolve_entrants(spec, as_sources(agents) or default_agents(spec, options), isolate)
     entrants = with_distinct_names(entrants)
     role = _scored_role(spec, role)
     opponents = _opponents(spec, against, options, isolate)
@@ -53,7 +53,7 @@ def evaluate(
         raise InputError("Exact evaluation plays no episodes to count or store: drop -n and --out.")
     n = spec.episodes if n is None else n
     check_episode_count("The number of episodes", n)
-    executor = local_executor(jobs) if jobs is None or isinstance(jobs, int) else jobs
+    executor = choose_executor(jobs)
     settings = make_settings(
         EVALUATION,
         spec,

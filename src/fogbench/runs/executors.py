@@ -11,9 +11,9 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
-from fogbench.core.errors import InputError, WorkError
+from fogbench.core.errors import HOW_TO_RESUME, InputError, WorkError
 from fogbench.isolation.process import SandboxLost
 from fogbench.runs.batches import Batch, BatchPlayer, PlayedBatch
 
@@ -22,6 +22,7 @@ _SECONDS_BEFORE_POOL = 1.5
 _POOL_RESTARTS = 3
 
 
+@runtime_checkable
 class Executor(Protocol):
     def play(self, batches: Iterator[Batch]) -> Generator[PlayedBatch, None, None]:
         """Plays every batch, in any order.
@@ -30,10 +31,12 @@ class Executor(Protocol):
         """
 
 
-def choose_executor(jobs: int | None, scheduler: str | None) -> Executor:
-    """The cluster of the Dask scheduler at this address or, with none, this machine."""
+def choose_executor(jobs: int | Executor | None, scheduler: str | None = None) -> Executor:
+    """The executor given, the cluster of the Dask scheduler at this address, or this machine."""
+    if isinstance(jobs, Executor):
+        return jobs
     if scheduler is None:
-        return local_executor(jobs)
+        return _local_executor(jobs)
     if jobs is not None:
         raise InputError("On a cluster the workers decide how many play at once: drop --jobs.")
     from fogbench.runs.cluster import Cluster
@@ -41,7 +44,7 @@ def choose_executor(jobs: int | None, scheduler: str | None) -> Executor:
     return Cluster(scheduler)
 
 
-def local_executor(jobs: int | None) -> Executor:
+def _local_executor(jobs: int | None) -> Executor:
     """`jobs` processes or, for None, this one at first and then all cores if the run is long."""
     if jobs is None:
         return GrowingExecutor()
@@ -68,7 +71,7 @@ class GrowingExecutor:
         if upcoming := next(batches, None):
             from loky import cpu_count
 
-            yield from local_executor(cpu_count()).play(chain([upcoming], batches))
+            yield from _local_executor(cpu_count()).play(chain([upcoming], batches))
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Pool:
                 restarts = restarts + 1 if stuck else 1
         raise WorkError(
             "A worker process died again and again. If an agent crashes it, add --isolate, "
-            "which makes that the agent's fault. The episodes played so far are kept."
+            f"which makes that the agent's fault. {HOW_TO_RESUME}"
         )
 
     def _play(self, batches: Iterator[Batch], unfinished: list[Batch]) -> Iterator[PlayedBatch]:

@@ -36,6 +36,15 @@ class Settings:
     def spec(self) -> WorldSpec:
         return world_spec(self.world)
 
+    @property
+    def tier(self) -> str:
+        return self.isolation.tier if self.isolation else "none"
+
+    @property
+    def memory_mb(self) -> int:
+        """What an agent gets that is isolated under these settings, now or later."""
+        return self.isolation.memory_mb if self.isolation else DEFAULT_MEMORY_MB
+
     def world_options(self) -> Options:
         return read_options(self.spec.options, self.options)
 
@@ -117,6 +126,10 @@ def make_settings(
         scored_role or spec.roles[0],
         choose_isolation(tier, memory_mb) if isolated else None,
     )
+
+
+def as_sources(given: AgentSource | Sequence[AgentSource]) -> Sequence[AgentSource]:
+    return given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
 
 
 def resolve_entrants(

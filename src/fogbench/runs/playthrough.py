@@ -105,6 +105,7 @@ def play_again(
     number: int,
     *,
     isolate: bool | None = None,
+    tier: str | None = None,
     watch: Watcher | None = None,
     resolve: Callable[[WorldSpec, str], Entrant] = resolve_entrant,
 ) -> Playthrough:
@@ -117,14 +118,14 @@ def play_again(
         .with_isolation(isolate)
         for role, agent in lineup.agents.items()
     }
-    memory_mb = settings.isolation.memory_mb if settings.isolation else DEFAULT_MEMORY_MB
     here = make_settings(
         settings.kind,
         settings.spec,
         settings.options,
         entrants.values(),
         seed=settings.seed,
-        memory_mb=memory_mb,
+        tier=tier,
+        memory_mb=settings.memory_mb,
     )
     settings = replace(settings, isolation=here.isolation)
     return play_episode(settings, entrants, run.seeds(lineup, number), watch)

@@ -74,7 +74,7 @@ class Evaluation(ShownInNotebooks):
             "seed": settings.seed,
             "options": dict(settings.options),
             "role": settings.scored_role,
-            "isolation": settings.isolation.tier if settings.isolation else "none",
+            "isolation": settings.tier,
             "exact": self.exact,
             "agents": [asdict(agent) for agent in self.agents],
             "comparisons": [asdict(comparison) for comparison in self.comparisons],

@@ -16,12 +16,10 @@ def command(
         list[str] | None,
         Argument(metavar="[BASELINE]...", help="More agents to compare it with."),
     ] = None,
-    n: Annotated[
-        int | None, Option("-n", "--episodes", help="Episodes for each agent.", show_default=False)
-    ] = None,
+    n: flags.Episodes = None,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
-    jobs: flags.Jobs = 1,
+    jobs: Annotated[int, Option("--jobs", "-j", help="Processes to use.")] = 1,
     out: flags.RunOut = None,
     as_json: flags.AsJson = False,
 ) -> None:

@@ -21,9 +21,7 @@ def command(
             "By default the world's own line-up.",
         ),
     ] = None,
-    n: Annotated[
-        int | None, Option("-n", "--episodes", help="Episodes for each agent.", show_default=False)
-    ] = None,
+    n: flags.Episodes = None,
     exact: Annotated[
         bool, Option("--exact", help="Exact means of deterministic agents, with no sampling.")
     ] = False,
@@ -44,9 +42,7 @@ def command(
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-    ] = None,
+    scheduler: flags.Scheduler = None,
     out: flags.RunOut = None,
     csv: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write a row for each episode here.")

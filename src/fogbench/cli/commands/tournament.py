@@ -37,9 +37,7 @@ def command(
     strict: intake_flags.Strict = False,
     dry_run: intake_flags.DryRun = False,
     jobs: flags.Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-    ] = None,
+    scheduler: flags.Scheduler = None,
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,

@@ -60,6 +60,13 @@ def test_play_shows_each_step_and_plays_a_stored_episode_again(cli):
     assert "has no episode 4" in cli("play", "--run", "run.fog", "--episode", 4, status=2).stderr
 
 
+def test_a_stored_episode_is_played_in_the_tier_demanded(cli, write):
+    agent = write("agent.py", "class Agent:\n    def act(self, percept): return 'left'")
+    cli("play", "wumpus", agent, "--set", "max_steps=1", "--out", "run.fog")
+    again = cli("play", "--run", "run.fog", "--isolate", "--tier", "plain")
+    assert "weaker tier plain" in again.stderr
+
+
 def test_an_agent_may_be_another_class_and_take_options(cli, write):
     write(
         "my agents.py",
@@ -110,6 +117,7 @@ def test_a_console_without_unicode_gets_the_tables(cli):
         ("play wumpus simple simple", "takes 1 agent"),
         ("play wumpus --trace", "has no trace"),
         ("play --run missing.fog", "no such run file"),
+        ("play --run missing.fog --memory 200", "takes its settings from the run"),
     ],
 )
 def test_bad_input_gets_one_clear_message(cli, write, arguments, message):

@@ -103,6 +103,12 @@ def test_a_gif_has_a_picture_for_each_step(cli, tmp_path, game):
         assert ImageChops.difference(first, gif.convert("L").crop(scene)).getextrema()[1] > 60
 
 
+def test_a_gif_may_be_named_from_home(cli, tmp_path):
+    home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    cli("play", "wumpus", "simple", "--set", "max_steps=1", "--gif=~/a.gif", env=home)
+    assert (tmp_path / "a.gif").is_file()
+
+
 @pytest.mark.parametrize(
     ("game", "message"),
     [

@@ -11,7 +11,12 @@ from fogbench.runs.run import Run, StoredLineup, open_run
 
 
 def play_stored(
-    path: Path, names: list[str], number: int, isolate: bool | None, watch: Watcher | None
+    path: Path,
+    names: list[str],
+    number: int,
+    isolate: bool | None,
+    tier: str | None,
+    watch: Watcher | None,
 ) -> Playthrough:
     with open_run(path) as run:
         if names[:1] == [run.settings.world]:
@@ -19,7 +24,7 @@ def play_stored(
         lineup, number = _find(run, names, number)
         print(printable(f"Episode {number} of {' and '.join(_names(lineup))}."), file=sys.stderr)
         playthrough = play_again(
-            run, lineup, number, isolate=isolate, watch=watch, resolve=find_again
+            run, lineup, number, isolate=isolate, tier=tier, watch=watch, resolve=find_again
         )
         if playthrough.episode.actions != run.episode(lineup, number).actions:
             print("This time it was not played as it is stored.", file=sys.stderr)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from fogbench.cli import flags
 from fogbench.cli.hash_seed import pin_hash_seed
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.text import at_home
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
 if TYPE_CHECKING:
@@ -54,10 +55,15 @@ def command(
     names = names or []
     if run is None and not names:
         raise InputError("Name a world, as in `fogbench play wumpus`, or a run with --run.")
-    if run is not None and (assignments or seed is not None or out):
-        raise InputError("--run takes its settings from the run: drop --set, --seed and --out.")
+    if run is not None and (
+        assignments or seed is not None or out or memory_mb != DEFAULT_MEMORY_MB
+    ):
+        raise InputError(
+            "--run takes its settings from the run: drop --set, --seed, --memory and --out."
+        )
     if trace and as_json:
         raise InputError("--trace and --json both claim standard output. Choose one.")
+    gif = gif and at_home(gif)
     pin_hash_seed(names, always=run is not None)
     import sys
 
@@ -75,7 +81,7 @@ def command(
     pause = _DELAY_ON_A_TERMINAL * stdout.isatty() if delay is None else delay
     watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
     if run is not None:
-        playthrough = play_stored(run, names, episode, isolate, watch)
+        playthrough = play_stored(run, names, episode, isolate, tier, watch)
     else:
         humans = Humans(spec, screen)
         playthrough = play(

@@ -7,7 +7,7 @@ import pytest
 
 from fogbench.core.agent import Briefing
 from fogbench.core.faults import AgentFailure
-from fogbench.isolation import limits, player, private_copy
+from fogbench.isolation import limits, private_copy
 from fogbench.worlds.wumpus import Action
 
 # Each is bounded, so that it cannot hurt the machine even if its guard fails.
@@ -114,7 +114,7 @@ class TestInAnyTier:
     def test_an_agent_that_never_loads_is_not_awaited_a_third_time(
         self, seat, team, monkeypatch, tmp_path
     ):
-        monkeypatch.setattr(player, "LOAD_SECONDS", 0.5)
+        monkeypatch.setattr("fogbench.core.player.LOAD_SECONDS", 0.5)
         tries = tmp_path / "tries"
         folder = team(top=f"print(file=open({str(tries)!r}, 'a', 1)); time.sleep(60)")
         for _ in range(3):

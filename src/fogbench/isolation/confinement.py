@@ -23,7 +23,6 @@ class Sandbox(NamedTuple):
     tier: str
     package: str | None
     """The world's. None only tries whether the tier works."""
-    preloaded: tuple[str, ...]
     readable: list[str]
     filter: seccomp.Filter | None
     temporary_folder: str

@@ -32,7 +32,7 @@ _CREDENTIALS = struct.Struct("iII")
 class WarmProcess:
     """The referee's handle on one. It ends by itself when the referee does."""
 
-    def __init__(self, tier: str, package: str | None, preloaded: tuple[str, ...] = ()) -> None:
+    def __init__(self, tier: str, package: str | None) -> None:
         self.tier = tier
         readable = installation.readable_paths(package or "fogbench")
         command = installation.python_command("fogbench.isolation.warm", package or "fogbench")
@@ -41,7 +41,7 @@ class WarmProcess:
         elif tier == LANDLOCK:
             landlock.require()
         rules = None if tier == PLAIN else seccomp.build_filter()
-        sandbox = Sandbox(tier, package, preloaded, readable, rules, tempfile.gettempdir())
+        sandbox = Sandbox(tier, package, readable, rules, tempfile.gettempdir())
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._orders.send(pickle.dumps(sandbox))
         self._errors, errors = socket.socketpair()
@@ -188,18 +188,18 @@ class ForkedProcess:
         return None
 
 
-_warm: dict[tuple[int, str, str, tuple[str, ...]], WarmProcess] = {}
+_warm: dict[tuple[int, str, str], WarmProcess] = {}
 _warm_lock = threading.Lock()
 
 
-def warm_process(tier: str, package: str, preloaded: tuple[str, ...] = ()) -> WarmProcess:
+def warm_process(tier: str, package: str) -> WarmProcess:
     """This process's own, started when it is first needed and again if it has died."""
-    key = (os.getpid(), tier, package, preloaded)
+    key = (os.getpid(), tier, package)
     with _warm_lock:
         if key in _warm and not _warm[key].alive:
             _warm.pop(key).close()
         if key not in _warm:
-            _warm[key] = WarmProcess(tier, package, preloaded)
+            _warm[key] = WarmProcess(tier, package)
         return _warm[key]
 
 

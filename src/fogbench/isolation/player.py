@@ -10,7 +10,7 @@ from fogbench.core.agent import Briefing
 from fogbench.core.entrants import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.options import Json
-from fogbench.core.player import LOAD_SECONDS, NOTHING_MEASURED, Player, Usage
+from fogbench.core.player import NOTHING_MEASURED, Player, Usage, load_seconds
 from fogbench.core.spec import WorldSpec
 from fogbench.isolation.answers import BrokenProtocol, read_answer, read_counters
 from fogbench.isolation.forked import ForkedProcess, warm_process
@@ -52,7 +52,7 @@ class IsolatedPlayer(Player):
         self._offers = []
         if self._entrant.load_error is not None:
             raise AgentFailure(FaultKind.LOAD, self._entrant.load_error)
-        seconds = max(LOAD_SECONDS, briefing.move_seconds) if briefing.move_seconds else 0
+        seconds = load_seconds(briefing)
         attempt = (self._entrant.content_hash, briefing.role, seconds)
         if _load_timeouts[attempt] >= 2:
             raise AgentFailure(FaultKind.TIMEOUT, too_slow("start", seconds))

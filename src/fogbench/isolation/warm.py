@@ -47,7 +47,7 @@ def _warm_up(sandbox: Sandbox) -> None:
     with suppress(OSError):
         # If the machine runs out of memory, an agent should go before the referee.
         Path("/proc/self/oom_score_adj").write_text("1000")
-    for name in ("fcntl", "resource", *sandbox.preloaded):
+    for name in ("fcntl", "resource"):
         import_module(name)
     if sandbox.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION

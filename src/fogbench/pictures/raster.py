@@ -1,6 +1,5 @@
 """Painting a scene with Pillow."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,14 +13,14 @@ _OVERSAMPLING = 2
 _ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
 
 
-def paint(scene: Scene, side: int = 480, palette: Mapping[Ink, str] = LIGHT) -> Image.Image:
+def paint(scene: Scene, side: int = 480) -> Image.Image:
     """The scene as an RGB image whose longer side has this many pixels."""
     left, top, width, height = scene.bounds
     unit = side / max(width, height)
     size = [max(1, round(length * unit)) * _OVERSAMPLING for length in (width, height)]
-    image = Image.new("RGB", (size[0], size[1]), palette[Ink.PAPER])
+    image = Image.new("RGB", (size[0], size[1]), LIGHT[Ink.PAPER])
     unit *= _OVERSAMPLING
-    brush = _Brush(ImageDraw.Draw(image, "RGBA"), palette, -left * unit, -top * unit, unit)
+    brush = _Brush(ImageDraw.Draw(image, "RGBA"), -left * unit, -top * unit, unit)
     for shape in scene.shapes:
         brush.draw(shape)
     return image.reduce(_OVERSAMPLING)
@@ -35,7 +34,6 @@ def font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 @dataclass(frozen=True)
 class _Brush:
     canvas: ImageDraw.ImageDraw
-    palette: Mapping[Ink, str]
     x: float
     """Where the origin is, in pixels."""
     y: float
@@ -99,4 +97,4 @@ class _Brush:
         return max(1, round(length * self.unit))
 
     def _colour(self, ink: Ink, opacity: float) -> tuple[int, ...]:
-        return (*ImageColor.getrgb(self.palette[ink]), round(255 * opacity * self.opacity))
+        return (*ImageColor.getrgb(LIGHT[ink]), round(255 * opacity * self.opacity))

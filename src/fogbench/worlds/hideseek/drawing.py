@@ -51,7 +51,7 @@ class Painter:
         height, width = world.rules.shape
         self.sides = {role: Side(world, role) for role in (PACMAN, GHOST)}
         self._width = width
-        self._blind = world.rules.sight
+        self._sight = world.rules.sight
         self._bounds = Bounds.of_grid(width, height)
         self._floor = Box((width - 1) / 2, (height - 1) / 2, width, height, Ink.FLOOR)
         self._fog = self._floor._replace(fill=Ink.FOG)
@@ -79,7 +79,7 @@ class Painter:
         """The floor that a role sees, its lines of sight, and its body."""
         seen = self.sides[role].floor_seen(cell)
         # Full sight has no lines to draw.
-        lines = seen if self._blind[role] else 0
+        lines = seen if self._sight[role] else 0
         body = Piece(_BODY[role], cell[1], cell[0], scale=1.2, moves=role)
         return Tiles(_LIT, self._width, seen), Tiles(_SIGHT[role], self._width, lines), body
 

@@ -139,3 +139,18 @@ def test_bad_input_gets_one_clear_message(cli, write, arguments, message):
 )
 def test_the_home_of_an_unknown_user_is_a_missing_path(cli, arguments):
     assert "no-such-user" in cli(*arguments, status=2).stderr
+
+
+def test_eval_says_when_it_reuses_episodes(cli):
+    command = ("eval", "wumpus", "simple", "--out", "w.fog", "--jobs", 1)
+    fresh = cli(*command, "-n", 2).stdout
+    assert "reused" not in fresh
+    assert "against" not in fresh
+    resumed = cli(*command, "-n", 3).stdout
+    assert "1 played, 2 reused" in resumed
+    assert "after retraining" in resumed
+
+
+def test_eval_names_the_opponent(cli):
+    shown = cli("eval", "hideseek", "random", "--against=greedy", "-n", 1, "--set", "max_steps=2")
+    assert shown.stdout.splitlines()[0].endswith("as pacman against greedy")

@@ -29,8 +29,10 @@ def show_evaluation(screen: Console, evaluation: Evaluation) -> None:
             f"{spec.name}: means of {episodes:,} episodes with 95% intervals, seed {settings.seed}"
         )
     title += f", as {settings.scored_role}" if len(spec.roles) > 1 else ""
+    title += f" against {printable(evaluation.against)}" if evaluation.against else ""
     title += f", isolation {settings.isolation.tier}" if settings.isolation else ""
-    screen.print(title + "\n", style="bold")
+    screen.print(title + "\n", style="bold", soft_wrap=True)
+    _show_reuse(screen, evaluation)
     _show_means(screen, evaluation, spec)
     for optimum in evaluation.optima:
         screen.print(f"\nBest possible {optimum.metric}: {optimum.value:.7g} ({optimum.about}).")
@@ -42,6 +44,17 @@ def show_evaluation(screen: Console, evaluation: Evaluation) -> None:
 def show_fault(screen: Console, heading: str, fault: Fault) -> None:
     screen.print(f"\n{printable(heading)}", style="red", soft_wrap=True)
     screen.print(textwrap.indent(printable(fault.message), "  "), soft_wrap=True)
+
+
+def _show_reuse(screen: Console, evaluation: Evaluation) -> None:
+    if evaluation.reused:
+        screen.print(
+            f"Episodes: {evaluation.played:,} played, {evaluation.reused:,} reused from the run "
+            "file.\nData files that an agent loads are not tracked, except within a submission: "
+            "after retraining, give --out another file.\n",
+            style="yellow",
+            soft_wrap=True,
+        )
 
 
 def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:

@@ -1,6 +1,7 @@
 """`evaluate`: many episodes of each agent, on the same worlds."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 
 from fogbench.core.entrants import AgentSource, Entrant
@@ -71,7 +72,8 @@ def evaluate(
         for entrant in entrants
     ]
     with start_run(out) as run:
-        return summarise(run, complete_run(run, settings, lineups, n, executor, progress).lineups)
+        stored, played, reused = complete_run(run, settings, lineups, n, executor, progress)
+        return replace(summarise(run, stored), played=played, reused=reused)
 
 
 def _scored_role(spec: WorldSpec, role: Role | None) -> Role:

@@ -61,6 +61,12 @@ class Evaluation(ShownInNotebooks):
     comparisons: Sequence[Comparison]
     exact: bool = False
     """The means are over every world. `episodes` then counts the distinct histories."""
+    against: str | None = None
+    """Who played the other side, if all the agents met the same opponent."""
+    played: int = field(default=0, compare=False)
+    reused: int = field(default=0, compare=False)
+    """Episodes of all agents that `evaluate` played, and that it found stored. They are no part
+    of the result, which is the same for a resumed run as for a fresh one."""
 
     @property
     def optima(self) -> tuple[Optimum, ...]:
@@ -145,16 +151,20 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
         for (a, b, metric), tally in differences.items()
         if tally.count
     ]
-    return Evaluation(settings, agents, comparisons)
+    opponents = {_opponent(lineup, settings) for lineup in lineups}
+    against = opponents.pop() if len(opponents) == 1 else None
+    return Evaluation(settings, agents, comparisons, against=against or None)
+
+
+def _opponent(lineup: StoredLineup, settings: Settings) -> str:
+    role = settings.scored_role
+    return ", ".join(agent.name for seat, agent in lineup.agents.items() if seat != role)
 
 
 def _names(lineups: Sequence[StoredLineup], settings: Settings) -> list[str]:
     """The scored agents' names, with their opponents' where those differ."""
     role = settings.scored_role
-    opponents = [
-        ", ".join(agent.name for seat, agent in lineup.agents.items() if seat != role)
-        for lineup in lineups
-    ]
+    opponents = [_opponent(lineup, settings) for lineup in lineups]
     return [
         lineup.agents[role].name + (f" against {opponent}" if len(set(opponents)) > 1 else "")
         for lineup, opponent in zip(lineups, opponents, strict=True)

@@ -73,6 +73,14 @@ def test_with_one_role_an_agent_must_keep_up_with_each_staff_agent(cli, write, t
     assert results["leaderboard"] == [{"name": "return", "value": -13}]
 
 
+def test_the_setup_installs_what_the_world_needs(cli, tmp_path):
+    pytest.importorskip("jericho")
+    cli("autograder", "fiction")
+    setup = zipfile.Path(tmp_path / "autograder.zip", "setup.sh").read_text()
+    assert ".whl[fiction]" in setup
+    assert "build-essential" in setup
+
+
 def test_the_zip_carries_a_fogbench_that_pip_installs(cli, tmp_path):
     cli("autograder", "stones", "--extra", "class")
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Generic, TypeVar, cast
@@ -69,6 +69,10 @@ class WorldSpec:
     """What a submission's folder may name its agent's file."""
     provided_modules: tuple[str, ...] = ()
     """Modules that its submission loader supplies, so that nobody is told to install them."""
+    extras: tuple[str, ...] = ()
+    """The extras of its distribution that it needs, for whoever installs it elsewhere."""
+    programs: Mapping[str, str] = field(default_factory=dict)
+    """The same for programs, each with the Debian package that has it."""
     require: Callable[[], None] = lambda: None
     """Raises `InputError`, with the install command, if something that it needs is missing."""
 

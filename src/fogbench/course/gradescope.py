@@ -11,6 +11,7 @@ from fogbench.core.entrants import Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import secret_seed
+from fogbench.core.spec import WorldSpec
 from fogbench.course.gradescope_results import ASSIGNMENT_FILE, Assignment
 from fogbench.course.own_wheel import own_wheel
 from fogbench.runs.csv_files import replacing
@@ -86,7 +87,7 @@ def build_autograder(
         spec.name, settings.options, seed, sources, episodes, check_marks, staff_marks, memory_mb
     )
     files[ASSIGNMENT_FILE] = json.dumps(asdict(assignment), indent=2).encode()
-    scripts = {"setup.sh": _setup(spec.entry_files, wheel, extras), "run_autograder": _RUN}
+    scripts = {"setup.sh": _setup(spec, wheel, extras), "run_autograder": _RUN}
     with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, script in scripts.items():
             executable = zipfile.ZipInfo(name)
@@ -108,13 +109,16 @@ def _check_out(out: Path) -> None:
     raise InputError(f"{out} exists, and is not an autograder. Name another file with --out.")
 
 
-def _setup(entry_files: Sequence[str], wheel: str, extras: Sequence[str]) -> str:
+def _setup(spec: WorldSpec, wheel: str, extras: Sequence[str]) -> str:
     known = metadata("fogbench").get_all("Provides-Extra") or []
     for extra in set(extras) - set(known):
         raise unknown_name("extra", extra, known)
-    programs = {"bwrap": "bubblewrap libseccomp2", "python3": "python3 python3-pip"}
-    if any(name.endswith(".pl") for name in entry_files):
-        programs["swipl"] = "swi-prolog-nox"
+    extras = sorted({*spec.extras, *extras})
+    programs = {
+        "bwrap": "bubblewrap libseccomp2",
+        "python3": "python3 python3-pip",
+        **spec.programs,
+    }
     return _SETUP.format(
         have_programs=" && ".join(f"command -v {program}" for program in programs),
         packages=" ".join(programs.values()),

@@ -61,5 +61,7 @@ SPEC = WorldSpec(
     line_up=("random", "heuristic"),
     episodes=10,
     headline=("score",),
+    extras=("fiction",),
+    programs={"gcc": "build-essential"},  # Jericho is compiled as it is installed.
     require=_require,
 )

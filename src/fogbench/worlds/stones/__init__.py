@@ -52,4 +52,5 @@ SPEC = WorldSpec(
     episodes=1_000,
     headline=("return", "killed"),
     entry_files=("agent.py", "agent.pl"),
+    programs={"swipl": "swi-prolog-nox"},
 )

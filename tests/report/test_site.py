@@ -10,6 +10,7 @@ from fogbench import InputError, evaluate, open_run
 from fogbench.course.tournament import tournament
 from fogbench.report import tournament as tournament_report
 from fogbench.report.folder import default_folder
+from fogbench.report.site import write_tour
 from fogbench.runs.recording import start_run
 from tests.report.conftest import MARKUP
 from tests.support.teams import write_team
@@ -221,3 +222,14 @@ def test_results_show_themselves_in_a_notebook(class_run):
     assert MARKUP not in shown
     result = evaluate("wumpus", "logical", n=20, jobs=1)
     assert f"<b>{result.agents[0].metrics['return'].mean:.1f}</b>" in result._repr_html_()
+
+
+def test_cards_are_told_apart_by_their_files(tmp_path):
+    a, b, old = (tmp_path / name for name in ("a.fog", "new/b.fog", "old/b.fog"))
+    evaluate("wumpus", "simple", n=1, jobs=1, out=a)
+    for copy in (b, old):
+        copy.parent.mkdir()
+        shutil.copy(a, copy)
+    with open_run(a) as first, open_run(b) as second, open_run(old) as third:
+        front = write_tour([first, second, third], tmp_path / "tour").read_text("utf-8")
+    assert re.findall("<code>(.*?)</code>", front) == ["a.fog", "new/b.fog", "old/b.fog"]

@@ -37,6 +37,8 @@ class Card(NamedTuple):
     """What the figures are."""
     preview: str | None = None
     """The replay from which its picture is taken."""
+    file: str = ""
+    """The run's file, which tells apart the runs of one world."""
 
 
 @dataclass(frozen=True)

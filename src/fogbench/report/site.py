@@ -35,9 +35,17 @@ def write_tour(runs: Sequence[Run], folder: Path, *, progress: Progress | None =
     for number, run in enumerate(runs, start=1):
         with run.snapshot() as still:
             chapter = Chapter(still, folder, f"pages/{number}.html", f"{number}-", None, progress)
-            cards.append(_write(chapter))
+            cards.append(_write(chapter)._replace(file=_file_label(chapter, runs)))
     write_page(folder, _FRONT_PAGE, "tour", cards=cards)
     return folder / _FRONT_PAGE
+
+
+def _file_label(chapter: Chapter, runs: Sequence[Run]) -> str:
+    """The file's name, with its folder's if another of the runs has the same."""
+    path = chapter.run.path
+    if path and any(run.path and run.path != path and run.path.name == path.name for run in runs):
+        return f"{path.resolve().parent.name}/{path.name}"
+    return chapter.file_name
 
 
 def _check_team(run: Run, team: str) -> None:

@@ -65,6 +65,13 @@ def test_cliff_and_fiction_take_typed_actions(cli):
     assert "Cottage" in story.stdout
 
 
+def test_a_story_says_how_to_resign_and_ends_cleanly(cli):
+    shown = cli("play", "fiction", "human", input="n\nq\nw\n").stdout
+    assert "q to resign" in shown.partition("Step 1")[0]
+    assert "Outcome: resigned (return 0, steps 2" in shown
+    assert "fault" not in shown
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_on_a_terminal_one_key_is_a_move(cave):
     import termios

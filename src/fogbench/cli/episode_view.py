@@ -1,6 +1,7 @@
 """One episode in the terminal, as it goes."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import IO
 
@@ -30,11 +31,13 @@ class EpisodeView:
         time.sleep(self.delay)
 
 
-def show_result(screen: Console, playthrough: Playthrough) -> None:
+def show_result(screen: Console, playthrough: Playthrough, resigned: Collection[Role] = ()) -> None:
+    """A person's resignation is scored as a fault, but is not shown as one."""
     episode = playthrough.episode
     metrics = ", ".join(f"{name} {value:g}" for name, value in episode.metrics.items())
-    screen.print(printable(f"Outcome: {episode.outcome} ({metrics})"), style="bold")
-    for fault in episode.faults:
+    outcome = "resigned" if resigned and len(playthrough.agents) == 1 else episode.outcome
+    screen.print(printable(f"Outcome: {outcome} ({metrics})"), style="bold")
+    for fault in (fault for fault in episode.faults if fault.role not in resigned):
         name = playthrough.agents[fault.role]
         show_fault(
             screen, f"{name}: {fault.kind} fault as {fault.role} at step {fault.step}", fault

@@ -15,7 +15,7 @@ from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
 from fogbench.core.player import Player
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import printable
-from fogbench.core.world import AnyWorld
+from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import step_in_words
 
 HUMAN = "human"
@@ -43,6 +43,7 @@ class Humans:
     def __init__(self, spec: WorldSpec, screen: Console) -> None:
         self.spec = spec
         self.screen = screen
+        self.resigned: set[Role] = set()
 
     def join(self) -> Player:
         return _Human(self)
@@ -50,7 +51,8 @@ class Humans:
     def __call__(self, world: AnyWorld, frame: Frame) -> None:
         self.world, self.frame = world, frame
         if frame.outcome is not None:
-            self.screen.print(printable(f"\n{step_in_words(world, frame)}"), style="bold")
+            heading = "You resigned." if self.resigned else step_in_words(world, frame)
+            self.screen.print(printable(f"\n{heading}"), style="bold")
             self.screen.print(printable(world.picture(frame.state)) + "\n", soft_wrap=True)
 
 
@@ -76,7 +78,8 @@ class _Human(Player):
         self._show(state, keys)
         while True:
             typed = _read_key() if keys and sys.stdin.isatty() else _read_line(self._screen)
-            if keys and typed == _RESIGN:
+            if typed == _RESIGN:
+                self._table.resigned.add(self._role)
                 raise AgentFailure(FaultKind.EXIT, "The player resigned.")
             try:
                 action = self._understand(typed, keys)
@@ -96,8 +99,8 @@ class _Human(Player):
         heading += f". You are {role}." if len(self._spec.roles) > 1 else ""
         self._screen.print(printable(f"\n{heading}"), style="bold", soft_wrap=True)
         self._screen.print(printable(self._controls.screen(state)), soft_wrap=True)
-        if keys:
-            self._screen.print(self._keys_in_words(keys), style="dim")
+        hint = self._keys_in_words(keys) if keys else f"Type an action, or {_RESIGN} to resign."
+        self._screen.print(hint, style="dim")
 
     def _keys_in_words(self, keys: Mapping[str, Any]) -> str:
         named = [f"[{key}] {self._world.describe_action(action)}" for key, action in keys.items()]

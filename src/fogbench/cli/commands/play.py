@@ -80,10 +80,10 @@ def command(
     screen = console(sys.stderr if as_json or trace else stdout)
     pause = _DELAY_ON_A_TERMINAL * stdout.isatty() if delay is None else delay
     watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
+    humans = Humans(spec, screen)
     if run is not None:
         playthrough = play_stored(run, names, episode, isolate, tier, watch)
     else:
-        humans = Humans(spec, screen)
         playthrough = play(
             spec.name,
             *(humans.join() if name == HUMAN else name for name in names[1:]),
@@ -101,7 +101,7 @@ def command(
     elif trace:
         show_trace(stdout, screen, playthrough)
     else:
-        show_result(screen, playthrough)
+        show_result(screen, playthrough, humans.resigned)
     if gif is not None:
         write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
 

@@ -36,6 +36,7 @@ def test_json_and_resuming_from_the_default_file(cli, tmp_path):
     forfeit = first["games"][-1]
     replayed = cli("play", "--run", "tournament.fog", "--episode", forfeit["number"], "--json")
     assert json.loads(replayed.stdout)["agents"] == {"pacman": "=2", "ghost": "3"}
+    assert "Episode 5: =2 as pacman against 3 as ghost." in replayed.stderr
 
 
 def test_tables_and_exports(cli, tmp_path):
@@ -49,6 +50,7 @@ def test_tables_and_exports(cli, tmp_path):
     assert (
         "=2: 2 × exception, first as pacman in episode 4 at step 1: ValueError: \\x1b[2J" in lines
     )
+    assert "fogbench play --run tournament.fog --episode N" in result.stdout
     assert "noise" not in result.stdout
     assert "group 03.zip" in result.stderr
 

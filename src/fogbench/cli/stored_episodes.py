@@ -21,8 +21,9 @@ def play_stored(
     with open_run(path) as run:
         if names[:1] == [run.settings.world]:
             names = names[1:]
-        lineup, number = _find(run, names, number)
-        print(printable(f"Episode {number} of {' and '.join(_names(lineup))}."), file=sys.stderr)
+        asked = number
+        lineup, number = _find(run, names, asked)
+        print(printable(f"Episode {asked}: {_in_words(lineup)}."), file=sys.stderr)
         playthrough = play_again(
             run, lineup, number, isolate=isolate, tier=tier, watch=watch, resolve=find_again
         )
@@ -51,6 +52,12 @@ def _find(run: Run, names: list[str], number: int) -> tuple[StoredLineup, int]:
             return lineup, number
     known = [" ".join(_names(lineup)) for lineup in lineups[:20]]
     raise unknown_name(f"agent in {run.path}:", " ".join(names), known)
+
+
+def _in_words(lineup: StoredLineup) -> str:
+    if len(lineup.agents) == 1:
+        return _names(lineup)[0]
+    return " against ".join(f"{agent.name} as {role}" for role, agent in lineup.agents.items())
 
 
 def _names(lineup: StoredLineup) -> list[str]:

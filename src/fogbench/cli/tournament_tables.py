@@ -1,5 +1,6 @@
 """A tournament as tables and as CSV files."""
 
+import shlex
 from collections import Counter
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -17,7 +18,7 @@ from fogbench.runs.csv_files import write_csv
 _LONGEST_COLUMN_NAME = 7
 
 
-def show_tournament(screen: Console, result: Tournament) -> None:
+def show_tournament(screen: Console, result: Tournament, run: Path) -> None:
     screen.print(
         f"{len(result.teams):,} teams, {len(result.games):,} games ({result.played:,} played, "
         f"{result.reused:,} reused), isolation {result.isolation}, seed {result.settings.seed}\n",
@@ -26,7 +27,7 @@ def show_tournament(screen: Console, result: Tournament) -> None:
     )
     _show_pairs(screen, result)
     _show_usage(screen, result)
-    _show_forfeits(screen, result)
+    _show_forfeits(screen, result, run)
     _show_standings(screen, result)
 
 
@@ -105,7 +106,7 @@ def used_in_words(slowest_move: float | None, peak_memory: int | None) -> tuple[
     )
 
 
-def _show_forfeits(screen: Console, result: Tournament) -> None:
+def _show_forfeits(screen: Console, result: Tournament, run: Path) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     first: dict[tuple[str, str], tuple[Game, Fault]] = {}
     for game in result.games:
@@ -114,7 +115,10 @@ def _show_forfeits(screen: Console, result: Tournament) -> None:
             first.setdefault((game.team(fault.role), fault.kind), (game, fault))
     if not counts:
         return
-    screen.print("Forfeits. See one again with: fogbench play --run RUN --episode N", style="bold")
+    command = f"fogbench play --run {shlex.quote(run.as_posix())} --episode N"
+    screen.print(
+        printable(f"Forfeits. See one again with: {command}"), style="bold", soft_wrap=True
+    )
     for team, kind in sorted(counts, key=lambda key: result.teams.index(key[0])):
         game, fault = first[team, kind]
         line = (

@@ -88,7 +88,7 @@ def command(
     if as_json:
         print_json(result.to_json() | {"intake": intake.to_json()}, stdout)
     else:
-        show_tournament(console(stdout), result)
+        show_tournament(console(stdout), result, out)
     if games_csv:
         write_games(games_csv, result)
     if standings_csv:

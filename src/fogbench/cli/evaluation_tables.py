@@ -100,7 +100,7 @@ def _show_comparisons(screen: Console, evaluation: Evaluation, spec: WorldSpec) 
         differences.add_row(
             printable(f"{pair.a} - {pair.b}"),
             pair.metric,
-            printable(verdict(pair, metric)),
+            printable(verdict(pair, metric, evaluation)),
             *numbers[: 1 if evaluation.exact else 2],
         )
     screen.print(differences)

@@ -113,7 +113,8 @@ def _difference_charts(evaluation: Evaluation) -> list[IntervalChart]:
         for pair in _pairs(evaluation, name):
             difference = Estimate(pair.difference, pair.low, pair.high)
             words = written(difference, metric, exact=False, sign="+")
-            rows.append(Interval(f"{pair.a} − {pair.b}", difference, words, verdict(pair, metric)))
+            judged = verdict(pair, metric, evaluation)
+            rows.append(Interval(f"{pair.a} − {pair.b}", difference, words, judged))
         if rows:
             charts.append(IntervalChart(name, metric, _axis(rows, metric, [0]), rows))
     return charts

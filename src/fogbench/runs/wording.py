@@ -4,7 +4,11 @@ import math
 
 from fogbench.core.spec import Metric
 from fogbench.runs.statistics import Estimate
-from fogbench.runs.summary import Comparison
+from fogbench.runs.summary import Comparison, Evaluation
+
+_NEGLIGIBLE = 1e-9
+_FEWEST_ALIKE = 10
+"""Fewer differences than this may all be equal by chance, and give an interval of no width."""
 
 
 def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> tuple[str, str]:
@@ -21,10 +25,13 @@ def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> 
     return mean + unit, f"{low} to {high}"
 
 
-def verdict(pair: Comparison, metric: Metric) -> str:
+def verdict(pair: Comparison, metric: Metric, evaluation: Evaluation) -> str:
     if pair.low is None or pair.high is None:
         return "too few episodes"
-    if max(abs(pair.low), abs(pair.high)) < 1e-9:
+    pairs = min(agent.episodes for agent in evaluation.agents if agent.name in (pair.a, pair.b))
+    if not evaluation.exact and pairs < _FEWEST_ALIKE and pair.high - pair.low < _NEGLIGIBLE:
+        return "too few episodes"
+    if max(abs(pair.low), abs(pair.high)) < _NEGLIGIBLE:
         return "the same"
     if pair.low <= 0 <= pair.high:
         return "too close to call"

@@ -1,0 +1,24 @@
+import pytest
+
+from fogbench.core.spec import Metric
+from fogbench.runs.summary import AgentSummary, Comparison, Evaluation
+from fogbench.runs.wording import verdict
+
+
+@pytest.mark.parametrize(
+    ("episodes", "low", "high", "exact", "expected"),
+    [
+        (2, -5, -5, False, "too few episodes"),
+        (9, 0, 0, False, "too few episodes"),
+        (3, 0.1, 0.1 + 1e-16, False, "too few episodes"),
+        (2, -6, -4, False, "b is better"),
+        (10, -5, -5, False, "b is better"),
+        (10, 0, 0, False, "the same"),
+        (2, -5, -5, True, "b is better"),
+    ],
+)
+def test_a_few_equal_differences_give_no_verdict(episodes, low, high, exact, expected):
+    agents = [AgentSummary("a", False, 100, 0, {}), AgentSummary("b", False, episodes, 0, {})]
+    pair = Comparison("a", "b", "return", (low + high) / 2, low, high)
+    evaluation = Evaluation(None, agents, [pair], exact)
+    assert verdict(pair, Metric("", higher_is_better=True), evaluation) == expected

@@ -56,6 +56,7 @@ def test_a_folder_loses_the_same_bundled_libraries(tmp_path):
         ({"agent.py": "", "7/agent.py": ""}, "ambiguous"),
         ({"7/agent.py": "", "7/Agent.py": ""}, "ambiguous"),
         ({"a.zip": FILES, "b.zip": FILES}, "several archives in it: a.zip and b.zip"),
+        ({"1.zip": FILES, "2.zip": FILES}, "download goes to `fogbench tournament FILE --dry-run`"),
         ({"7.rar": ""}, "7.rar is not a zip"),
         ({"7/main.py": ""}, "no agent.py. It holds 7/main.py"),
         ({}, "It is empty"),

@@ -66,7 +66,10 @@ def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submissi
         return Submission(folder / place, place, tuple(notes))
     archives = [path for path in paths if is_archive(path.name)]
     if len(archives) > 1:
-        raise Refusal(f"There are several archives in it: {listed(archives)}. Keep one.")
+        raise Refusal(
+            f"There are several archives in it: {listed(archives)}. Keep one. A whole class's "
+            "download goes to `fogbench tournament FILE --dry-run`, or to `eval --submissions`."
+        )
     if not archives:
         holds = f" It holds {listed(paths)}." if paths else " It is empty."
         reason = f"The submission has no {' or '.join(entry_files)}.{holds}"

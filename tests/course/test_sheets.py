@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fogbench.cli.marks_view import show_filled
+from fogbench.cli.output import console
 from fogbench.core.errors import InputError
 from fogbench.course.filling import fill_sheet, late_in_sheet, unread_statuses
 from fogbench.course.marking import Marks, TeamMarks
@@ -226,3 +228,13 @@ def test_cells_are_read_and_written_as_the_csv_module_does(tmp_path_factory, row
     rows[-1][2] = new
     changed = file.with_cells({file.rows[-1].line: {2: new}}).decode()
     assert list(csv.reader(io.StringIO(changed, newline=""))) == rows
+
+
+@pytest.mark.parametrize(("header", "advised"), [("Group", False), ("Room", True)])
+def test_groups_are_asked_for_only_if_none_are_in_use(sheet, tmp_path, header, advised):
+    rows = "Participant 11,Ann,Submitted,Group 1,\nParticipant 13,Cy,No submission,Group 9,\n"
+    filled = fill(sheet(f"Identifier,Full name,Status,{header},Grade\n{rows}"))
+    shown = io.StringIO()
+    show_filled(console(shown), filled, tmp_path / "filled.csv")
+    assert "line 3 (Cy" in shown.getvalue()
+    assert ("--group-column" in shown.getvalue()) == advised

@@ -27,6 +27,7 @@ def show_filled(screen: Console, filled: Filled, path: Path) -> None:
     if filled.unmatched_rows:
         rows = "".join(f"\n  {row}" for row in filled.unmatched_rows)
         notices.append(f"These rows match nobody, and are as they were:{rows}")
+    if filled.unmatched_rows and not filled.by_groups:
         notices.append(
             "If they are teammates of those who handed the work in, give their groups with "
             "--group-column or --groups."

@@ -22,9 +22,15 @@ class Filled:
     unmatched_rows: Sequence[str]
     teams_without_row: Sequence[str]
     notices: Sequence[str]
+    by_groups: bool
+    """Whether the rows that were filled in have groups, so that teammates are already joined."""
 
     def to_json(self) -> dict[str, Json]:
-        return {name: value for name, value in vars(self).items() if name != "content"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("content", "by_groups")
+        }
 
 
 def late_in_sheet(sheet: Sheet, matches: Sequence[Match]) -> dict[str, int]:
@@ -87,6 +93,7 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         [_unmatched(match) for match in matches if match.team is None],
         [team for team in teams if team not in matched],
         notices,
+        any(match.team and match.person.group for match in matches),
     )
 
 

@@ -82,7 +82,7 @@ def test_what_is_ambiguous_is_named_for_that_team_alone(teams_in):
     assert list(teams) == ["1", "2", "3", "4", "5"]
     assert list(errors(teams)) == ["1", "2", "4", "5"]
     assert "1 (1).zip and 1.zip" in errors(teams)["1"]
-    assert "count as one" in teams["3"].notes[0]
+    assert teams["3"].notes[0] == "2 identical uploads count as one."
 
 
 def test_a_link_in_a_zip_of_folders_troubles_one_team(tmp_path):

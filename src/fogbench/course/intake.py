@@ -161,7 +161,7 @@ def _team(name: str, uploads: list[Upload], download: Path, strict: bool) -> Tea
         return Team(refused_entrant(name, inside, " ".join(entrant.misnamed)), titles, uploaders)
     notes = []
     if len(uploads) > 1:
-        notes.append(f"These uploads are the same, so they count as one: {listed(titles)}.")
+        notes.append(f"{len(uploads):,} identical uploads count as one.")
     if upload.group == name and not (
         entrant.load_error or re.match(rf"{name}(\.zip|$)", upload.title)
     ):

@@ -44,7 +44,9 @@ def test_a_wheel_runs_the_demo_and_takes_in_a_sixth_world(python, tmp_path):
     assert rash["high"] < 0 < patient["low"]
     assert "tiger" in (tmp_path / demo["report"]).read_text("utf-8")
 
-    assert " passed" in python("-m", "pytest", "-p", "no:cacheprovider", TIGER / "tests")
+    tested = python("-m", "pytest", "-p", "no:cacheprovider", TIGER / "tests")
+    assert " passed" in tested
+    assert f"rootdir: {TIGER}\n" in tested
     python(
         "-W",
         "error::UserWarning",

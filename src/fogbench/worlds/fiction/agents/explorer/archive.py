@@ -51,6 +51,8 @@ class Node:
     """Those that it was the best of when it was found."""
     expanded: bool = False
     news: News = News.NONE
+    altered_in_hand: Sequence[int] = ()
+    """With news, the held things whose attributes the last command altered, noticeably or not."""
 
     def has_held(self, thing: int) -> bool:
         return bool(self.ever_held >> thing & 1)

@@ -1,6 +1,7 @@
 """Doing again what has paid before. That joins discoveries which were made apart."""
 
 from collections import deque
+from collections.abc import Collection
 
 from fogbench.worlds.fiction.agents.explorer.archive import Node
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
@@ -60,6 +61,21 @@ class Errands:
                     queue.append(child := self.collect(child))
                     best = max(best, child, key=lambda node: node.worth)
         return best
+
+    def try_out(self, start: Node, things: Collection[int]) -> None:
+        """Takes things that have just changed to each known place, and makes their moves there."""
+        queue, reached = deque([start]), {start.situation.place}
+        while queue:
+            node = queue.popleft()
+            for move in self._moves.at(node.situation):
+                is_theirs = not self._moves.named(move).isdisjoint(things)
+                if is_theirs and self._stepper.is_promising(node, move):
+                    self._stepper.step(node, move)
+            for place in list(self._moves.exits[node.situation.place]):
+                child = None if place in reached else self._go(node, place)
+                if child and child.situation.place not in reached:
+                    reached.add(child.situation.place)
+                    queue.append(child)
 
     def _go(self, node: Node, place: int) -> Node | None:
         """If the way is shut, it does what was done before the way was first taken."""

@@ -23,8 +23,11 @@ def events_between(before: Situation, after: Situation) -> Events:
     now = {thing.number: thing.condition for thing in after.near + after.held}
     shown, hidden = after.shown & ~before.shown, after.hidden & ~before.hidden
     plain += [("gone", thing.number) for thing in before.near if thing.number not in now]
-    spent = [thing.number for thing in before.held if thing.number not in now]
-    plain += [("spent", number, (shown | hidden).bit_length()) for number in spent]
+    if spent := [thing.number for thing in before.held if thing.number not in now]:
+        # One hole swallows one thing after another.
+        trace = (shown | hidden).bit_length()
+        plain.append(("spent", after.place, trace))
+        faint += [("spent thing", number, trace) for number in spent]
     # The same attributes on one thing after another, such as wet, are one kind.
     near, held = (
         sorted({now.get(number, was) ^ was for number, _, was in things} - {0})

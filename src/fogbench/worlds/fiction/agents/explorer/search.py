@@ -86,6 +86,9 @@ class Search:
         for thing in node.situation.near if leads else ():
             if not node.has_held(thing.number):
                 self._errands.take(node, thing.number)
+        if node.altered_in_hand:
+            self._errands.try_out(node, node.altered_in_hand)
+            node.altered_in_hand = ()
         start = node = self._errands.collect(node)
         while (reached := self._errands.spread(start)).worth > start.worth:
             start = reached

@@ -98,6 +98,13 @@ class Stepper:
             self._moves.gains[before.place].add(command)
         if news := self._discoveries.news_in(child):
             self.archive.hurry(child, news)
+            read, kept = self._surveyor.attributes_of, {thing.number for thing in before.held}
+            child.altered_in_hand = [
+                number
+                for number, _, _ in after.held
+                if number in kept
+                if read(node.snapshot.memory, number) != read(child.snapshot.memory, number)
+            ]
         if self._discoveries.is_milestone(node, child) or after.score > self._attempt_score:
             self._attempt_score = max(self._attempt_score, after.score)
             self.last_progress = self._game.frotz.commands_run

@@ -79,7 +79,7 @@ class Studies:
     def _is_worth_trying(self, node: Node, idea: Idea) -> bool:
         """Ever more seldom, since what it needs may be elsewhere or out of sight."""
         is_pair = len(idea.nouns) == 2
-        if idea.expected and not is_pair and node.news is News.PLAIN and node.events.plain:
+        if not is_pair and node.news is News.PLAIN and node.events.plain:
             return True  # What has just happened may be what it needed.
         read = self._surveyor.conditions.of if is_pair else self._surveyor.attributes_of
         state = partial(read, node.snapshot.memory)

@@ -99,7 +99,7 @@ class Archive:
         return [*self._news[News.PLAIN], *self._news[News.FAINT]]
 
     def leads(self, node: Node) -> bool:
-        best = self._best[node.situation.scene]
+        best = self._best["scene", node.situation.scene]
         return node.news is News.PLAIN or node.worth > best.worth - _NEARLY
 
     def choose(self) -> Node:
@@ -130,13 +130,13 @@ class Archive:
 
 
 def _cells(node: Node) -> Iterator[Hashable]:
-    place, scene = node.situation.place, node.situation.scene
-    yield scene
+    place, dark = node.situation.place, node.situation.dark
+    yield "scene", node.situation.scene
     yield from node.events.plain
     yield from node.events.faint
     for thing in node.situation.held:
         yield thing
-        yield scene, thing.number, thing.condition
+        yield place, dark, thing.number, thing.condition
     for thing in node.situation.near:
         # Which room a thing was dropped in would make many cells, and rarely matters.
         yield thing._replace(parent=0) if thing.parent == place else thing

@@ -38,11 +38,13 @@ class Situation(NamedTuple):
     at_hand: int
     """The bits of the things that are held or near."""
     dark: bool
+    seat: int
+    """What the player is in or on, which is mostly the place."""
 
     @property
-    def scene(self) -> tuple[int, bool]:
-        """What fails in the dark may work in the light, so the two count apart."""
-        return self.place, self.dark
+    def scene(self) -> tuple[int, bool, int]:
+        """What fails in the dark or from the floor may work in the light or from a chair."""
+        return self.place, self.dark, self.seat
 
 
 class Surveyor:
@@ -85,6 +87,7 @@ class Surveyor:
             (values ^ self._start.values) & self.flags.watched,
             self._layout.entries(thing.number for thing in held + near),
             dark,
+            game.objects.parent(memory, player),
         )
 
     def is_tangled(self, memory: Memory, before: Situation, after: Situation) -> bool:

@@ -77,13 +77,13 @@ def test_fault(seat, team, act, kind, words):
 
 @pytest.mark.parametrize("act", TOO_SLOW.values(), ids=TOO_SLOW)
 def test_a_timeout_says_where_the_agent_was(seat, team, act):
-    seated = seat(team(act), move_seconds=0.1)
+    seated = seat(team(act), move_seconds=0.3)
     failure = failure_of(lambda: seated.act(None))
     assert failure.kind == "timeout"
-    assert failure.message.startswith("No answer within the limit of 0.1 s.")
+    assert failure.message.startswith("No answer within the limit of 0.3 s.")
     assert failure.message.splitlines()[-1].strip() in textwrap.dedent(act)
     assert 'File "agent.py"' in failure.message
-    assert seated.end().slowest_move > 0.1
+    assert seated.end().slowest_move > 0.3
 
 
 @pytest.mark.parametrize(

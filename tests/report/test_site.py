@@ -197,7 +197,7 @@ def test_the_figures_do_without_a_world_that_cannot_be_opened(report, cave_run):
 
 
 def test_many_agents_are_compared_with_their_neighbours(evaluated):
-    text = evaluated("wumpus", ["simple"] * 8, n=2).read_text()
+    text = evaluated("wumpus", ["simple"] * 8, n=10).read_text()
     assert text.count("<small>the same</small>") == 7
 
 

@@ -55,13 +55,13 @@ class ActionFinder:
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
     ) -> tuple[str, ...]:
         """One command for each effect, then `wait`. `text` is the story's last reply."""
-        trials = self.trials_at(snapshot)
+        trials = self._trials_at(snapshot)
         self.try_ideas(trials, text)
         if exhaustive:
             self._try_all(trials, self._nouns_at(snapshot, text))
         return tuple(dict.fromkeys([*trials.distinct(), *answers_to(text), "wait"]))
 
-    def trials_at(self, snapshot: Snapshot) -> Trials:
+    def _trials_at(self, snapshot: Snapshot) -> Trials:
         return Trials(self._game, self.layout, snapshot, self.scratch)
 
     def try_ideas(self, trials: Trials, text: str = "", sieve: Sieve = lambda _: True) -> None:
@@ -76,7 +76,7 @@ class ActionFinder:
 
     def takings(self, snapshot: Snapshot, text: str = "") -> list[str]:
         """Just the valid actions that pick one thing up."""
-        trials = self.trials_at(snapshot)
+        trials = self._trials_at(snapshot)
         for noun in self._nouns_at(snapshot, text):
             trials.attempt(f"take {noun.phrase}")
         return trials.distinct()

@@ -6,7 +6,7 @@ of the turn can take most of the time, and it blurs what the command did.
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from fogbench.worlds.fiction.zmachine.game import Game
 from fogbench.worlds.fiction.zmachine.image import GLOBALS
@@ -22,11 +22,9 @@ class Clock:
         self.can_stop = self._count is not None
         """If not, every turn runs to its end."""
 
-    @contextmanager
-    def stopped(self) -> Iterator[None]:
+    def stopped(self) -> AbstractContextManager[None]:
         """Within this, a command leaves a memory to read, but no snapshot to play on from."""
-        with self._stopping_at(self._count):
-            yield
+        return self._stopping_at(self._count)
 
     @contextmanager
     def _stopping_at(self, address: int | None) -> Iterator[None]:

@@ -10,18 +10,14 @@ class Flags:
     def __init__(self) -> None:
         self._heard: set[str] = set()
         self._changed_more_often_than = [0] * (_MOST_REPLIES + 1)
-        self._watched = 0
+        self.watched = 0
 
     @property
     def scratch(self) -> int:
         return self._changed_more_often_than[-1]
 
-    @property
-    def watched(self) -> int:
-        return self._watched
-
     def watch(self, values: int) -> None:
-        self._watched |= values & ~self.scratch
+        self.watched |= values & ~self.scratch
 
     def hear(self, reply: str, values: int) -> None:
         """Of a command that changed these values."""
@@ -30,4 +26,4 @@ class Flags:
             carry = whole_words(values)
             for count, bits in enumerate(self._changed_more_often_than):
                 self._changed_more_often_than[count], carry = bits | carry, bits & carry
-            self._watched &= ~self.scratch
+            self.watched &= ~self.scratch

@@ -39,7 +39,7 @@ class Studies:
         self._meetings: set[Hashable] = set()
         self._things: set[int] = set()
         self._offers: Counter[Hashable] = Counter()
-        """How often each idea has come up, anywhere and in each place."""
+        """How often each idea has come up with its things in the same condition."""
         self._gambles: set[str] = set()
         """The commands that have been seen to draw random numbers."""
         self._steps = 0

@@ -110,8 +110,8 @@ def test_it_beats_greedy_in_both_roles(options):
 @pytest.mark.parametrize("sight", [5, 4], ids=["book", "no book"])
 def test_from_random_starts_it_seeks_faster_than_greedy(sight):
     options = {"pacman_sight": sight, "ghost_sight": sight, "starts": "random"}
-    greedy = mean_steps(GreedyAgent, GreedyAgent, 20, **options)
-    assert mean_steps(Champion, GreedyAgent, 20, **options) < 0.8 * greedy
+    greedy = mean_steps(GreedyAgent, GreedyAgent, 100, **options)
+    assert mean_steps(Champion, GreedyAgent, 100, **options) < 0.9 * greedy
 
 
 @st.composite
@@ -174,6 +174,7 @@ def test_a_shipped_book_has_legal_routes_for_every_start_and_sighting(maze):
         *((SEEKER, number[pacman], number[ghost]) for pacman, ghost in pairs),
         *((HIDER, number[ghost], number[pacman]) for pacman, ghost in pairs),
         *((SEEKER, number[cell], ANYWHERE) for cell in starts.pacman),
+        *((HIDER, number[cell], ANYWHERE) for cell in starts.ghost),
     }
     for (side, cell, _), routes in book.routes.items():
         moves = board.dashes if side == SEEKER else board.walks

@@ -6,6 +6,7 @@ import pytest
 
 from fogbench.worlds.hideseek.agents.champion.book import HIDER, SEEKER, Book
 from fogbench.worlds.hideseek.agents.champion.training import __main__ as command
+from fogbench.worlds.hideseek.agents.champion.training.evasion import Searches, evasive_route
 from fogbench.worlds.hideseek.agents.champion.training.exploitation import game_lengths
 from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import best_response, train
 from fogbench.worlds.hideseek.agents.champion.training.simulator import (
@@ -103,6 +104,28 @@ def test_the_best_route_against_one_enemy_is_the_best_of_all(game, side):
             for route in (found, *routes)
         ]
         assert worths[0] == pytest.approx(max(worths))
+
+
+def test_an_evasive_route_misses_every_seeker_that_can_be_missed(game):
+    stage = game.stages(PLAN)[1][0]
+    start, walks, avoidable = int(stage.cells[HIDER][0]), game.atlas.walks, []
+    for seeker in np.unique(game.ordinary_routes(stage, SEEKER), axis=0)[:40]:
+        unmet = {start}
+        for cell in seeker[1:]:
+            unmet = {end for end in walks[list(unmet)].flat if not game.meets[end, cell]}
+        route = evasive_route(start, walks, Searches.of(seeker[None], game.meets), 0.0001)
+        assert (walks[route[:-1]] == route[1:, None]).any(axis=1).all()
+        assert game.meets[route, seeker].any() != bool(unmet)
+        avoidable.append(not game.meets[route, seeker].any() and game.meets[start, seeker].any())
+    assert any(avoidable)
+
+
+def test_an_evasive_route_outlasts_more_fresh_seekers_than_staying_put(game):
+    stage = game.stages(PLAN._replace(fixed_start=OPENING._replace(population=2_000)))[1][0]
+    start = int(stage.cells[HIDER][0])
+    known, fresh = (game.ordinary_routes(stage, SEEKER) for _ in range(2))
+    route = evasive_route(start, game.atlas.walks, Searches.of(known, game.meets), 0.001)
+    assert game.meets[route, fresh].any(axis=1).mean() < game.meets[start, fresh].any(axis=1).mean()
 
 
 def test_training_depends_only_on_its_seed(game, book):

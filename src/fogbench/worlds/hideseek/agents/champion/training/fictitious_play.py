@@ -4,7 +4,7 @@ What a sighting turns out to be worth feeds back into every stage that can lead 
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -18,6 +18,7 @@ from fogbench.worlds.hideseek.agents.champion.book import (
     Situation,
 )
 from fogbench.worlds.hideseek.agents.champion.training.atlas import seed_compiled_code
+from fogbench.worlds.hideseek.agents.champion.training.evasion import Searches, evasive_route
 from fogbench.worlds.hideseek.agents.champion.training.simulator import (
     DISCOUNT,
     Routes,
@@ -79,12 +80,9 @@ class _Training:
     def book(self, plan: Plan) -> Book:
         for stages in self._game.stages(plan):
             self._play_rounds(stages)
-        # From a random start a Ghost wins more games by making for the least exposed cell, which
-        # it does with no book. Its routes there serve only to train the seeker.
         routes = {
-            (side, here, there): list(map(_without_last_stays, kept))
-            for (side, here, there), kept in self._answers.items()
-            if (side, there) != (HIDER, ANYWHERE)
+            situation: list(map(_without_last_stays, kept))
+            for situation, kept in self._answers.items()
         }
         pacmen, ghosts = self._game.fixed
         return Book(self._game.board, (int(pacmen[0]), int(ghosts[0])), routes)
@@ -105,13 +103,8 @@ class _Training:
     def _answer(self, stage: Stage, side: int, own: _Pool, enemy: _Pool) -> None:
         schedule, rules = stage.schedule, self._side(side, stage.schedule)
         enemies = enemy.sample(schedule.sample, self._rng)
-        for situation in stage.situations(side):
+        for situation, route in _best_routes(stage, side, enemies, rules):
             _, here, there = situation
-            # An enemy that starts in sight makes a sighting, which is another situation.
-            unseen = ~rules.meets[here, enemies[:, 0]] | (there != ANYWHERE)
-            route = best_route(here, schedule.lengths[side], enemies[unseen], rules)
-            if side == SEEKER:
-                _stop_when_done(route, enemies[unseen], rules)
             own.trained.append(self._game.in_full(stage, side, _without_last_stays(route)))
             kept = self._answers[situation] = [*self._answers[situation], route][-schedule.kept :]
             if stage.is_sighting:
@@ -127,6 +120,24 @@ class _Training:
         # The danger from such a Pacman falls to nothing as time runs out.
         outlook = np.minimum(0.6, np.arange(schedule.horizon, -1, -1) / 150)
         return Side(atlas.walks, meets, self._worth[side], -1.0, outlook, schedule.effort)
+
+
+def _best_routes(
+    stage: Stage, side: int, enemies: Routes, rules: Side
+) -> Iterator[tuple[Situation, Route]]:
+    if side == HIDER and not stage.is_sighting:
+        searches = Searches.of(enemies, rules.meets)
+        for situation in stage.situations(side):
+            yield situation, evasive_route(situation[1], rules.moves, searches, rules.effort)
+        return
+    for situation in stage.situations(side):
+        _, here, there = situation
+        # An enemy that starts in sight makes a sighting, which is another situation.
+        unseen = enemies[~rules.meets[here, enemies[:, 0]] | (there != ANYWHERE)]
+        route = best_route(here, stage.schedule.lengths[side], unseen, rules)
+        if side == SEEKER:
+            _stop_when_done(route, unseen, rules)
+        yield situation, route
 
 
 def _stop_when_done(route: Route, hiders: Routes, rules: Side) -> None:

@@ -21,7 +21,7 @@ from fogbench.worlds.hideseek.agents.champion.training.atlas import (
 from fogbench.worlds.hideseek.agents.champion.training.simulator import Routes
 
 UNSEEN, UNVISITED, STALEST, BELIEF, WAYPOINTS, WANDERING = range(6)
-SHARES = np.cumsum(np.array([0.30, 0.12, 0.18, 0.30, 0.05, 0.05]))
+SHARES = np.cumsum(np.array([0.34, 0.10, 0.20, 0.24, 0.09, 0.03]))
 """Of seekers that head for: what they have not seen, or not stood on, or not seen for longest,
 where the Ghost is likeliest, any cell at all, and nowhere."""
 LONGEST_PAST = 100
@@ -49,6 +49,10 @@ class Style(NamedTuple):
     """It keeps its target until that has lost its interest."""
     spreading: float
     """The chance that it gives the Ghost of moving in a step."""
+    memory: float
+    """After this many steps, a cell is as stale as one that it has never seen."""
+    sweeps_once: bool
+    """When nothing is left that it has not seen, it has no plan."""
 
 
 @kernel
@@ -116,6 +120,8 @@ def continued(atlas: Atlas, beginning: Route, ghosts: Cells, steps: int) -> Rout
         True,
         False,
         0.05,
+        np.inf,
+        False,
     )
     interest = 1 / (atlas.exposure * (5.0 + atlas.distance[ghosts[0]] * (len(ghosts) == 1))) ** 2
     _search(atlas, style, interest, route, len(beginning) - 1, -1, -1)
@@ -134,8 +140,10 @@ def _draw_style(atlas: Atlas, kind: int, ghosts: Cells) -> Style:
     liking = 1 + np.random.random(size) * np.random.choice(np.array([0, 0, 0.01, 0.01, 0.5]))
     if chance(0.2):
         liking *= atlas.exposure ** -np.random.uniform(-1, 2)
-    if chance(0.25):
+    if chance(0.4):
         liking *= np.exp(-np.abs(atlas.row - atlas.row[ghosts].mean()) * np.random.uniform(1, 6))
+    if kind == WAYPOINTS or (kind == STALEST and chance(0.3)):
+        liking *= _posts(atlas)
     nearest_first = chance(0.75 if kind <= UNVISITED else 0.15)
     power = 8 if nearest_first else np.random.uniform(0, 1.5)
     return Style(
@@ -150,7 +158,24 @@ def _draw_style(atlas: Atlas, kind: int, ghosts: Cells) -> Style:
         not nearest_first and chance(0.35),
         power < 0.3 or chance(0.5),
         np.random.uniform(0.2, 0.9) if kind == BELIEF else 0.0,
+        np.random.uniform(8, 80) if chance(0.3) else np.inf,
+        kind <= UNVISITED and chance(0.5),
     )
+
+
+@kernel
+def _posts(atlas: Atlas) -> Values:
+    """The few cells that a patrol goes between: junctions, corners, or any at all."""
+    size = len(atlas.walks)
+    outlying = atlas.manhattan.sum(axis=1) / atlas.manhattan.sum() * size
+    appeal = np.random.gumbel(0.0, 1.0, size)
+    if chance(0.5):
+        appeal += atlas.exposure * np.random.uniform(0, 1)
+    if chance(0.5):
+        appeal += outlying * np.random.uniform(0, 20)
+    posts = np.full(size, 1e-9)
+    posts[np.argsort(-appeal)[: np.random.randint(3, 16)]] = 1
+    return posts
 
 
 @kernel
@@ -210,6 +235,9 @@ def _search(
         else:
             if not _keeps_target(style, interest, cell, target):
                 target = _choose_target(atlas, style, interest, cell)
+                if style.sweeps_once and interest[target] < 1:
+                    route[step + 1 :] = cell
+                    return
             route[step + 1] = towards(
                 atlas, cell, target, style.directions, style.speed, style.headlong
             )
@@ -226,6 +254,8 @@ def _look(atlas: Atlas, style: Style, interest: Values, cell: int, scratch: Valu
             interest[each] += style.spreading * (around / 4 - scratch[each])
     # What has lost its interest regains it too slowly to matter until all else is done.
     interest += 1.0 if style.kind == STALEST else 1e-15
+    if style.kind == STALEST:
+        np.minimum(interest, style.memory, interest)
     if style.kind == UNVISITED:
         interest[cell] = 0
     else:
@@ -270,8 +300,9 @@ def _choose_target(atlas: Atlas, style: Style, interest: Values, cell: int) -> i
         if style.weighs_views:
             for index in range(atlas.exposure[each]):
                 appeal += interest[atlas.views[each, index]]
+        appeal *= style.liking[each]
         if style.kind != WAYPOINTS:
-            appeal *= style.liking[each] * style.reluctance[style.distance[cell, each]]
+            appeal *= style.reluctance[style.distance[cell, each]]
         if appeal > best:
             target, best = each, appeal
     return target

@@ -86,7 +86,7 @@ def best_route(start: int, length: int, enemies: Routes, side: Side) -> Route:
             if score[cell] > -np.inf:
                 _meet(unmet[came_from[step, cell]], next_unmet[cell], met_from[cell], order, first)
         banked, left, unmet, next_unmet = next_banked, next_left, next_unmet, unmet
-    return _trace_back(came_from, int(score.argmax()))[: length + 1]
+    return trace_back(came_from, int(score.argmax()))[: length + 1]
 
 
 @kernel
@@ -115,7 +115,7 @@ def _meet(
 
 
 @kernel
-def _trace_back(came_from: Routes, end: int) -> Route:
+def trace_back(came_from: Routes, end: int) -> Route:
     route = np.empty(len(came_from), dtype=np.int16)
     route[-1] = end
     for step in range(len(route) - 1, 0, -1):

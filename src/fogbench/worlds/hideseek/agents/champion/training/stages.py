@@ -45,7 +45,7 @@ class Schedule(NamedTuple):
 class Plan(NamedTuple):
     sightings: Schedule = Schedule(6, 4, 256, 192, (16, 20), 120)
     fixed_start: Schedule = Schedule(48, 40, 24_000, 6_000, (40, 200), 200, 0.0002)
-    random_starts: Schedule = Schedule(5, 4, 12_000, 2_000, (40, 200), 200)
+    random_starts: Schedule = Schedule(5, 4, 18_000, 6_000, (40, 200), 200, 0.0002)
 
 
 class Stage(NamedTuple):

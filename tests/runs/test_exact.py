@@ -116,3 +116,15 @@ def test_a_cave_file_has_one_history(write):
 def test_a_board_with_too_many_histories_is_refused():
     with pytest.raises(InputError, match="up to size 4"):
         fogbench.evaluate("wumpus", "logical", exact=True, options={"size": 8})
+
+
+def test_a_forbidden_action_is_a_fault_as_it_is_in_sampling():
+    class Stays:
+        def act(self, observation):
+            return "stay"
+
+    options = {"disable_no_op_act": True, "extra_cliff_num": 0}
+    (exact,) = fogbench.evaluate("cliff", Stays, exact=True, options=options).agents
+    (sampled,) = fogbench.evaluate("cliff", Stays, n=2, options=options).agents
+    assert exact.faults == exact.episodes
+    assert exact.metrics["return"].mean == pytest.approx(sampled.metrics["return"].mean)

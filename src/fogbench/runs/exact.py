@@ -97,11 +97,11 @@ class _Walk:
             while failure is None:
                 try:
                     action = self._player.act(fork.branch.observation)
+                    branches = self._tree.after(fork.branch.node, action)
                 except AgentFailure as raised:
                     failure = raised
                     break
                 history.append((fork.branch.observation, action))
-                branches = self._tree.after(fork.branch.node, action)
                 going_on = self._sort(branches, history, fork.reward_so_far)
                 if not going_on:
                     return history

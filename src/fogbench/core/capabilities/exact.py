@@ -22,7 +22,8 @@ class Branch(NamedTuple):
 class ObservationTree(Protocol):
     def starts(self) -> Iterable[Branch]: ...
 
-    def after(self, node: Any, action: Any) -> Iterable[Branch]: ...
+    def after(self, node: Any, action: Any) -> Iterable[Branch]:
+        """Raises `InvalidAction` for an action that the rules forbid."""
 
     def forfeit(self, node: Any) -> Branch:
         """The end of the episode when the agent fails at this node."""

@@ -30,8 +30,7 @@ class CliffTree:
         return self._branches(Transition(state, {SOLO: 0}) for state in self._starts)
 
     def after(self, node: list[State], action: Action) -> Iterable[Branch]:
-        if action is Action.STAY and self._world.rules.disable_no_op_act:
-            return [self.forfeit(node)]
+        self._world.check_action(node[0], SOLO, action)
         return self._branches(self._world.step(s, {SOLO: action}, self._no_chance) for s in node)
 
     def forfeit(self, node: list[State]) -> Branch:

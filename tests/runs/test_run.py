@@ -60,6 +60,23 @@ def test_a_resumed_run_plays_only_what_is_missing(episodes_played, out):
         assert [run.played(lineup) for lineup in run.lineups()] == [8, 8]
 
 
+def test_a_kill_in_the_middle_of_a_commit_loses_nothing_stored(episodes_played, out):
+    episodes_played(3)
+    whole = out.read_bytes()
+    # So small a cache makes SQLite write into the file before the commit.
+    half_a_commit = (
+        "import os, sqlite3, sys; run = sqlite3.connect(sys.argv[1]);"
+        "run.execute('PRAGMA cache_size = 1');"
+        "run.execute('UPDATE episodes SET actions = hex(zeroblob(100000))'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", half_a_commit, out], check=True)
+    assert out.read_bytes() != whole
+    assert episodes_played(3) == 0
+    assert not out.with_name("run.fog-journal").exists()
+    with fogbench.open_run(out) as run:
+        assert run.episode(run.lineups()[0], 2).actions == {"agent": [1, 1]}
+
+
 def test_a_changed_agent_plays_again_and_its_old_episodes_are_kept(episodes_played, write, out):
     assert episodes_played(4) == 4
     write("unrelated.py", "")

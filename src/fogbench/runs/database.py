@@ -52,7 +52,7 @@ def connect(path: Path | None, *, create: bool) -> sqlite3.Connection:
     if path is not None:
         _prepare(path, create)
     with explained_errors(path):
-        # The default journal keeps a run in one file, so a copy made after a kill is whole.
+        # With the default journal, unlike a write-ahead log, the file is whole between commits.
         connection = sqlite3.connect(
             path.resolve() if path else "", timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
         )

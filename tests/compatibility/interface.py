@@ -44,6 +44,7 @@ RESULTS = (
     "course.games:Game",
     "course.results:Tournament",
     "course.standings:Standing",
+    "runs.plan:Settings",
     "runs.playthrough:Playthrough",
     "runs.run:Result",
     "runs.run:StoredAgent",

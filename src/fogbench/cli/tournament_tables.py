@@ -1,8 +1,7 @@
-"""A tournament as tables and as CSV files."""
+"""A tournament as tables."""
 
 import shlex
 from collections import Counter
-from dataclasses import astuple, fields
 from pathlib import Path
 
 from rich.console import Console
@@ -10,10 +9,8 @@ from rich.console import Console
 from fogbench.cli.output import table
 from fogbench.core.faults import Fault
 from fogbench.core.text import printable, shortened
-from fogbench.course.games import CSV_HEADER, PACMAN, Game
+from fogbench.course.games import PACMAN, Game
 from fogbench.course.results import Tournament
-from fogbench.course.standings import Standing
-from fogbench.runs.csv_files import write_csv
 
 _LONGEST_COLUMN_NAME = 7
 
@@ -29,14 +26,6 @@ def show_tournament(screen: Console, result: Tournament, run: Path) -> None:
     _show_usage(screen, result)
     _show_forfeits(screen, result, run)
     _show_standings(screen, result)
-
-
-def write_games(path: Path, result: Tournament) -> None:
-    write_csv(path, CSV_HEADER, map(Game.to_csv, result.games))
-
-
-def write_standings(path: Path, result: Tournament) -> None:
-    write_csv(path, [field.name for field in fields(Standing)], map(astuple, result.standings))
 
 
 def _show_standings(screen: Console, result: Tournament) -> None:

@@ -25,6 +25,6 @@ def command(
     out = at_home(out) if out else Path(f"{agent}.zip")
     files = export_agent(world, agent, out)
     if as_json:
-        print_json({"zip": str(out), "files": files})
+        print_json({"file": str(out), "contents": files})
     else:
         print(f"Wrote {out}.")

@@ -74,8 +74,8 @@ def test_with_only_numpy_it_plays_move_for_move_as_the_built_in(tmp_path, write,
 
 def test_the_zip_is_a_submission_that_passes_the_check(cli):
     listing = json.loads(cli("export", "hideseek", "champion", "--out", "9.zip", "--json").stdout)
-    assert "9/agent.py" in listing["files"]
-    assert all(name.endswith((".py", ".npz")) for name in listing["files"])
+    assert "9/agent.py" in listing["contents"]
+    assert all(name.endswith((".py", ".npz")) for name in listing["contents"])
     assert json.loads(cli("check", "hideseek", "9.zip", "--json").stdout)["problems"] == []
 
 

@@ -52,7 +52,7 @@ class Node:
     expanded: bool = False
     news: News = News.NONE
     altered_in_hand: Sequence[int] = ()
-    """With news, the held things whose attributes the last command altered, noticeably or not."""
+    """The held things that now read differently, though their condition is the same."""
 
     def has_held(self, thing: int) -> bool:
         return bool(self.ever_held >> thing & 1)

@@ -17,6 +17,7 @@ class Conditions:
         self._start = {n: game.objects.attributes(start, n) for n in game.objects.numbers}
         self._tested = self._tested_in_hand = 0
         self._shown_of: dict[int, int] = defaultdict(int)
+        self._telling: dict[int, bool] = {}
         self.shown = 0
         """The bits of the tree that are known to show in a description or in the inventory."""
 
@@ -46,6 +47,15 @@ class Conditions:
                 index, attribute = divmod(bit, 8 * objects.entry_size)
                 self.shown |= 1 << bit
                 self._shown_of[index + 1] |= 1 << attribute
+
+    def reads_differently(self, before: Snapshot, after: Snapshot, altered: int) -> bool:
+        """Whether the inventory showed it when these hidden attributes first changed.
+
+        Changing them back misses that if the story describes the thing by something else.
+        """
+        if altered not in self._telling:
+            self._telling[altered] = self._view(before)[1] != self._view(after)[1]
+        return self._telling[altered]
 
     def _view(self, snapshot: Snapshot) -> list[str]:
         with self._clock.stopped():

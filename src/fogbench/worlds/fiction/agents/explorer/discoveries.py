@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from fogbench.worlds.fiction.agents.explorer.archive import News, Node
+from fogbench.worlds.fiction.agents.explorer.events import SPENT
 from fogbench.worlds.fiction.agents.explorer.needs import needed_things
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
@@ -13,9 +14,10 @@ class Discoveries:
     def __init__(self, game: Game, start: Snapshot, appraiser: Appraiser) -> None:
         self._game, self._start, self._appraiser = game, start, appraiser
         self._sights: set[Hashable] = set()
+        self._spendings: set[Hashable] = set()
         self._milestones: set[Hashable] = set()
 
-    def news_in(self, node: Node) -> News:
+    def news_in(self, node: Node, command: str) -> News:
         place, held, near = node.situation.place, node.situation.held, node.situation.near
         useful = (thing for thing in held if thing.number in self._appraiser.uses)
         sights = {
@@ -23,8 +25,12 @@ class Discoveries:
             ("score", node.situation.score),
             *(thing.number for thing in held + near),
             *((place, thing.number, thing.condition) for thing in useful),
+            *((thing, "altered", node.situation.score) for thing in node.altered_in_hand),
             *node.events.plain,
         }
+        spent = {event for event in node.events.plain if event[0] == SPENT}
+        if spent and not _add({command}, self._spendings):
+            sights -= spent  # Eating a thing is no more news in one place than in another.
         is_faint = _add(set(node.events.faint), self._sights)
         return News.PLAIN if _add(sights, self._sights) else News.FAINT if is_faint else News.NONE
 

@@ -1,7 +1,7 @@
 """Doing again what has paid before. That joins discoveries which were made apart."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 
 from fogbench.worlds.fiction.agents.explorer.archive import Node
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
@@ -49,31 +49,30 @@ class Errands:
 
         Returns the worthiest state on the way.
         """
-        best, queue, reached = start, deque([start]), {start.situation.place}
-        while queue:
-            node = queue.popleft()
-            for place in list(self._moves.exits[node.situation.place]):
-                child = None if place in reached else self._go(node, place)
-                if child and child.situation.dark:
-                    child = self.collect(child)  # A lamp may be all that it lacks.
-                if child and child.cells and child.situation.place not in reached:
-                    reached.add(child.situation.place)
-                    queue.append(child := self.collect(child))
-                    best = max(best, child, key=lambda node: node.worth)
-        return best
+
+        def arrive(node: Node) -> Node | None:
+            if node.situation.dark:
+                node = self.collect(node)  # A lamp may be all that it lacks.
+            return self.collect(node) if node.cells else None
+
+        return max(self._tour(start, arrive), key=lambda node: node.worth)
 
     def try_out(self, start: Node, things: Collection[int]) -> None:
         """Takes things that have just changed to each known place, and makes their moves there."""
-        queue, reached = deque([start]), {start.situation.place}
-        while queue:
-            node = queue.popleft()
+        for node in self._tour(start, lambda node: node):
             for move in self._moves.at(node.situation):
                 is_theirs = not self._moves.named(move).isdisjoint(things)
                 if is_theirs and self._stepper.is_promising(node, move):
                     self._stepper.step(node, move)
+
+    def _tour(self, start: Node, arrive: Callable[[Node], Node | None]) -> Iterator[Node]:
+        """One state in each known place, nearest first. `arrive` gives the one to go on from."""
+        queue, reached = deque([start]), {start.situation.place}
+        while queue:
+            yield (node := queue.popleft())
             for place in list(self._moves.exits[node.situation.place]):
                 child = None if place in reached else self._go(node, place)
-                if child and child.situation.place not in reached:
+                if child and child.situation.place not in reached and (child := arrive(child)):
                     reached.add(child.situation.place)
                     queue.append(child)
 

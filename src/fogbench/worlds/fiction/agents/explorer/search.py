@@ -100,10 +100,8 @@ class Search:
         key = situation.place, command, *things
         persistence = _PERSISTENCE_OF_LEADERS if leads else 1
         may_have_opened = command in self._moves.directions and (leads or any(node.events))
-        if (
-            not may_have_opened
-            and self._rng.random() * (persistence + self._idle[key]) >= persistence
-        ):
+        chance = persistence / (persistence + self._idle[key])
+        if not may_have_opened and self._rng.random() >= chance:
             return
         child = self._stepper.is_promising(node, command) and self._stepper.step(node, command)
         if not child or (child.situation.place == situation.place and child.worth <= node.worth):

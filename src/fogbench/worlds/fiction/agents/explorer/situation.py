@@ -37,6 +37,8 @@ class Situation(NamedTuple):
     """The same for the story's variables that some command is known to set."""
     at_hand: int
     """The bits of the things that are held or near."""
+    in_hand: int
+    """Those of the held ones alone."""
     dark: bool
     seat: int
     """What the player is in or on, which is mostly the place."""
@@ -73,8 +75,8 @@ class Surveyor:
         altered = (tree ^ self._start.tree) & self._attributes
         dark = bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text))
         player = game.landmarks.player
+        in_hand = self._layout.entries(game.objects.children(memory, player))
         if not dark:
-            in_hand = self._layout.entries(game.objects.children(memory, player))
             self.conditions.test(snapshot, altered, in_hand)
         held, near = self._with_contents(memory, player), self._with_contents(memory, place)
         return Situation(
@@ -86,9 +88,13 @@ class Surveyor:
             altered & ~self.conditions.shown,
             (values ^ self._start.values) & self.flags.watched,
             self._layout.entries(thing.number for thing in held + near),
+            in_hand,
             dark,
             game.objects.parent(memory, player),
         )
+
+    def things_in(self, bits: int) -> list[int]:
+        return list(self._layout.objects_in(bits))
 
     def is_tangled(self, memory: Memory, before: Situation, after: Situation) -> bool:
         """Some stories let a thing get inside itself, and then loop for ever."""

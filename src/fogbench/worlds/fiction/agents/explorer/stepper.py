@@ -2,7 +2,7 @@
 
 from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
 from fogbench.worlds.fiction.agents.explorer.discoveries import Discoveries
-from fogbench.worlds.fiction.agents.explorer.events import events_between
+from fogbench.worlds.fiction.agents.explorer.events import altered_in_hand, events_between
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
 from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
@@ -96,15 +96,17 @@ class Stepper:
             exits[after.place] = min(exits.get(after.place, command), command, key=len)
         elif child.worth > node.worth:
             self._moves.gains[before.place].add(command)
-        if news := self._discoveries.news_in(child):
+        child.altered_in_hand = self._things_altered(node, child)
+        if news := self._discoveries.news_in(child, command):
             self.archive.hurry(child, news)
-            read, kept = self._surveyor.attributes_of, {thing.number for thing in before.held}
-            child.altered_in_hand = [
-                number
-                for number, _, _ in after.held
-                if number in kept
-                if read(node.snapshot.memory, number) != read(child.snapshot.memory, number)
-            ]
         if self._discoveries.is_milestone(node, child) or after.score > self._attempt_score:
             self._attempt_score = max(self._attempt_score, after.score)
             self.last_progress = self._game.frotz.commands_run
+
+    def _things_altered(self, node: Node, child: Node) -> list[int]:
+        before, after = node.situation, child.situation
+        altered = after.held == before.held and altered_in_hand(before, after)
+        conditions = self._surveyor.conditions
+        if altered and conditions.reads_differently(node.snapshot, child.snapshot, altered):
+            return self._surveyor.things_in(altered)
+        return []

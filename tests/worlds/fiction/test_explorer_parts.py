@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import fogbench
 from fogbench.worlds.fiction.agents.explorer.clock import Clock
-from fogbench.worlds.fiction.agents.explorer.events import events_between
+from fogbench.worlds.fiction.agents.explorer.events import altered_in_hand, events_between
 from fogbench.worlds.fiction.agents.explorer.flags import Flags
 from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
@@ -45,6 +45,16 @@ def test_a_change_is_plain_only_if_a_player_could_notice_it(cellar):
     assert kinds_of_event(cellar, "open box") == [["toggled"], []]
     assert kinds_of_event(cellar, "pull lever") == [[], ["hidden"]]
     assert kinds_of_event(cellar, "jump") == [[], []]
+
+
+def test_a_torch_that_is_lit_again_is_noticed_though_a_property_describes_it(cellar):
+    assert kinds_of_event(cellar, "blow torch", "burn torch") == [[], ["altered in hand"]]
+    surveyor = Surveyor(cellar, ActionFinder(cellar), cellar.opening.memory)
+    out = cellar.play(cellar.opening, "blow torch").snapshot
+    lit = cellar.play(out, "burn torch").snapshot
+    altered = altered_in_hand(surveyor.survey(out, ""), surveyor.survey(lit, ""))
+    assert [cellar.objects.name(lit.memory, n) for n in surveyor.things_in(altered)] == ["torch"]
+    assert surveyor.conditions.reads_differently(out, lit, altered)
 
 
 def test_it_joins_an_unseen_attribute_and_an_unseen_flag(cellar_file):

@@ -38,13 +38,13 @@ class Game(NamedTuple):
         return self.pacman, self.ghost, winner, self.winner.title(), self.steps, error
 
 
-def read_games(run: Run, lineups: list[StoredLineup]) -> Iterator[Game]:
-    for place, lineup in enumerate(lineups):
-        pacman, ghost = lineup.agents[PACMAN].name, lineup.agents[GHOST].name
-        for result in run.results(lineup):
-            number = place * lineup.planned + result.number
-            winner = PACMAN if result.outcome == PACMAN else GHOST
-            yield Game(number, pacman, ghost, winner, result.steps, result.faults)
+def read_games(run: Run, lineup: StoredLineup, place: int) -> Iterator[Game]:
+    """The games of one pair. `place` is that of its line-up among the run's."""
+    pacman, ghost = lineup.agents[PACMAN].name, lineup.agents[GHOST].name
+    for result in run.results(lineup):
+        number = place * lineup.planned + result.number
+        winner = PACMAN if result.outcome == PACMAN else GHOST
+        yield Game(number, pacman, ghost, winner, result.steps, result.faults)
 
 
 def _error(fault: Fault) -> str:

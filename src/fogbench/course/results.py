@@ -1,17 +1,17 @@
 """A tournament's result, read from its run, whether that is finished or not."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from fogbench.core.errors import InputError
 from fogbench.core.options import Json
+from fogbench.core.player import Usage
 from fogbench.course.games import Game, read_games
 from fogbench.course.rank_intervals import rank_intervals
 from fogbench.course.standings import Standing, rank_teams
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.plan import TOURNAMENT, Settings
-from fogbench.runs.run import Run, StoredLineup
+from fogbench.runs.run import Run, StoredAgent
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,20 @@ def read_tournament(run: Run) -> Tournament:
     settings = run.settings
     if settings.kind != TOURNAMENT:
         raise InputError(f"{run.path} holds an evaluation, not a tournament.")
-    lineups = run.lineups()
-    agents = {agent.name: agent for lineup in lineups for agent in lineup.agents.values()}
+    agents: dict[str, StoredAgent] = {}
+    games: list[Game] = []
+    peaks = _Peaks()
+    games_per_pair = 0
+    # In a large class, the line-ups all at once would outweigh the games.
+    for place, lineup in enumerate(run.each_lineup()):
+        agents |= {agent.name: agent for agent in lineup.agents.values()}
+        games += read_games(run, lineup, place)
+        games_per_pair = max(games_per_pair, lineup.planned)
+        for role, used in run.usage(lineup):
+            peaks.note(lineup.agents[role].name, used)
     teams = list(agents)
-    games = list(read_games(run, lineups))
-    games_per_pair = max((lineup.planned for lineup in lineups), default=0)
-    several = games_per_pair > 1 and len(games) > len(lineups)
+    several = games_per_pair > 1 and len(games) > len(teams) * (len(teams) - 1)
     intervals = rank_intervals(teams, games, settings.seed) if several else {}
-    slowest, largest = _most_used(run, lineups)
     standings = []
     for standing in rank_teams(teams, games):
         team = standing.team
@@ -72,22 +78,22 @@ def read_tournament(run: Run) -> Tournament:
                 rank_low=low and min(low, standing.rank),
                 rank_high=high and max(high, standing.rank),
                 builtin=agents[team].builtin,
-                slowest_move=slowest.get(team),
-                peak_memory=largest.get(team),
+                slowest_move=peaks.slowest_move.get(team),
+                peak_memory=peaks.memory.get(team),
             )
         )
     return Tournament(settings, teams, standings, games, games_per_pair)
 
 
-def _most_used(run: Run, lineups: list[StoredLineup]) -> tuple[dict[str, float], dict[str, int]]:
-    """Each team's slowest move and its peak memory."""
-    slowest: dict[str, float] = defaultdict(float)
-    largest: dict[str, int] = defaultdict(int)
-    for lineup in lineups:
-        for role, used in run.usage(lineup):
-            team = lineup.agents[role].name
-            if used.slowest_move is not None:
-                slowest[team] = max(slowest[team], used.slowest_move)
-            if used.peak_memory is not None:
-                largest[team] = max(largest[team], used.peak_memory)
-    return slowest, largest
+class _Peaks:
+    """The most that each team has used, where that was measured."""
+
+    def __init__(self) -> None:
+        self.slowest_move: dict[str, float] = {}
+        self.memory: dict[str, int] = {}
+
+    def note(self, team: str, used: Usage) -> None:
+        if used.slowest_move is not None:
+            self.slowest_move[team] = max(self.slowest_move.get(team, 0), used.slowest_move)
+        if used.peak_memory is not None:
+            self.memory[team] = max(self.memory.get(team, 0), used.peak_memory)

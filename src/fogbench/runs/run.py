@@ -106,6 +106,10 @@ class Run(ShownInNotebooks):
 
     def lineups(self, *, superseded: bool = False) -> list[StoredLineup]:
         """The current line-ups in their order, and the superseded ones too if asked for."""
+        return list(self.each_lineup(superseded=superseded))
+
+    def each_lineup(self, *, superseded: bool = False) -> Iterator[StoredLineup]:
+        """The same, one at a time. Writers wait until the last has been read."""
         with explained_errors(self.path):
             # While these rows are being read, no writer can add one that names an unknown agent.
             rows = self._database.execute(
@@ -117,7 +121,7 @@ class Run(ShownInNotebooks):
                 agent_id: StoredAgent(**json.loads(description))
                 for agent_id, description in self._select("id, description FROM agents")
             }
-            return [
+            yield from (
                 StoredLineup(
                     lineup_id,
                     {
@@ -128,7 +132,7 @@ class Run(ShownInNotebooks):
                     planned,
                 )
                 for lineup_id, seats, pairing, planned in rows
-            ]
+            )
 
     def played(self, lineup: StoredLineup) -> int:
         """How many of the line-up's planned episodes are stored."""

@@ -23,21 +23,22 @@ def command(
 ) -> None:
     """Find out whether a submission would be accepted, and whether it follows the rules."""
     pin_hash_seed([], always=not isolate)
-    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
     from fogbench.cli.verdict_view import show_verdict
     from fogbench.core.options import split_assignments
     from fogbench.course.check import check
 
     stdout = reserve_stdout()
-    verdict = check(
-        world,
-        submission,
-        options=split_assignments(assignments or []),
-        seed=seed,
-        isolate=isolate,
-        tier=tier,
-        memory_mb=memory_mb,
-    )
+    with progress_bar("Checking"):
+        verdict = check(
+            world,
+            submission,
+            options=split_assignments(assignments or []),
+            seed=seed,
+            isolate=isolate,
+            tier=tier,
+            memory_mb=memory_mb,
+        )
     if as_json:
         print_json(verdict.to_json(), stdout)
     else:

@@ -37,6 +37,7 @@ def _show_all() -> None:
 
 def _show_world(name: str) -> None:
     from fogbench.cli.output import console, table
+    from fogbench.core.text import shortened
     from fogbench.runs.catalogue import describe_world
 
     world = describe_world(name)
@@ -46,7 +47,7 @@ def _show_world(name: str) -> None:
     options = table("option", "default", "allowed", "about", left=4)
     for option in world["options"]:
         default = "" if option["default"] is None else json.dumps(option["default"]).strip('"')
-        options.add_row(option["name"], default, option["allowed"], option["about"])
+        options.add_row(option["name"], shortened(default, 20), option["allowed"], option["about"])
     metrics = table("metric", "about", left=2)
     for metric in world["metrics"]:
         metrics.add_row(metric["name"], metric["about"])

@@ -37,6 +37,8 @@ def test_a_scheme_as_notepad_saves_it(tmp_path):
         ("[entered]\n7 = 2", r"under the heading \[entered.7\]"),
         ("[late.days]\n7 = 2", "percent_per_day is missing"),
         ("a = " + "[" * 5_000, "not TOML"),
+        ("b = 1\n" + "a." * 2_000 + "a = 1", "line 2: a key has more than 20 dots"),
+        ("[" + "'=' . " * 30 + '"\\"".' * 30 + "b]", "line 1: a key has more than 20 dots"),
         ("#" * 200_001, "too large"),
     ],
     ids=lambda value: value[-20:],

@@ -8,6 +8,8 @@ from pathlib import Path
 from fogbench.core.errors import InputError
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Only the first of a run of returns looks for its end, which keeps the time linear.
+_LINE_END = re.compile("(?<!\r)\r+\n|\r")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -40,7 +42,7 @@ def read_text(path: Path, what: str, limit: int = 1_000_000) -> str:
             continue
         if "\0" not in text:
             # DOS tools end a file with Ctrl-Z.
-            return re.sub("\r+\n|\r", "\n", text).removesuffix("\x1a")
+            return _LINE_END.sub("\n", text).removesuffix("\x1a")
     raise InputError(f"{path}: this {what} is not text. Save it as plain text in UTF-8.")
 
 

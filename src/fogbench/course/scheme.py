@@ -13,6 +13,11 @@ from fogbench.core.text import read_text, shortened
 
 SCHEME_LIMIT = 200_000
 _MOST_MARKS = 100_000
+_MOST_DOTS = 20
+# tomllib's time and memory grow with the square of a key's depth.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")[ \t]*){{{_MOST_DOTS + 1}}}"""
+)
 
 _KEYS_BY_SOURCE = {
     "check": ("round",),
@@ -63,6 +68,9 @@ STATEMENT = (
 
 def read_scheme(path: Path) -> Scheme:
     text = read_text(path, "marking scheme", SCHEME_LIMIT)
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise InputError(f"{path}, line {line}: a key has more than {_MOST_DOTS} dots. Shorten it.")
     try:
         return _scheme(_Table(tomllib.loads(text), ""), path)
     except InputError as error:

@@ -37,3 +37,8 @@ def test_a_term_that_is_cut_short_is_refused(intentions, data):
 def test_a_term_of_another_form_is_refused(text):
     with pytest.raises(MalformedTerm, match="stands where"):
         parse_intentions(text)
+
+
+def test_a_long_atom_is_refused_by_the_start_of_its_name():
+    with pytest.raises(MalformedTerm, match=r"^'a{57}\.\.\.' stands where"):
+        parse_intentions("a" * 1_000_000)

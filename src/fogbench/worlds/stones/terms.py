@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from fogbench.core.text import shortened
 from fogbench.worlds.stones.actions import VERBS, Action
 from fogbench.worlds.stones.intentions import Goal, Intention, Intentions
 from fogbench.worlds.stones.land import Cell
 
 T = TypeVar("T")
-_TOKEN = re.compile(r"[a-z]\w*\(|-?[0-9]{1,9}|\S")
+_TOKEN = re.compile(r"[a-z]\w*\(?|-?[0-9]{1,9}|\S")
 
 
 def cell_term(name: str, cell: Cell) -> str:
@@ -127,4 +128,4 @@ class _Reader:
 
 
 def _named(token: str) -> str:
-    return repr(token) if token else "the end"
+    return repr(shortened(token)) if token else "the end"

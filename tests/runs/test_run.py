@@ -190,6 +190,8 @@ def test_a_killed_run_resumes_to_the_same_result(cli, write, out, ending, jobs):
         [sys.executable, "-m", "fogbench", *command, "--out", out, "--jobs", str(jobs)],
         env={**os.environ, "DAWDLE": "0.1"},
         stderr=subprocess.PIPE,
+        # A shell's background job ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while (stored := stored_episodes(out)) < 10:
             assert process.poll() is None

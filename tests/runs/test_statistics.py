@@ -48,3 +48,11 @@ def test_differences_are_paired_by_episode(tmp_path):
     assert pair.difference == pytest.approx(np.mean(first) - np.mean(second))
     expected = stats.ttest_rel(first, second).confidence_interval()
     assert (pair.low, pair.high) == pytest.approx(tuple(expected))
+
+
+def test_a_difference_of_shares_stays_within_what_is_possible():
+    result = fogbench.evaluate("wumpus", ["simple", "optimal"], n=3, seed=1, jobs=1)
+    pairs = {pair.metric: pair for pair in result.comparisons}
+    assert pairs["gold"].difference == pytest.approx(-1 / 3)
+    assert (pairs["gold"].low, pairs["gold"].high) == (-1, 1)
+    assert pairs["return"].low < -1

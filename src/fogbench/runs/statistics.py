@@ -53,6 +53,13 @@ class Tally:
     def rate(self) -> Estimate:
         return rate_estimate(self._sum, self.count)
 
+    def rate_difference(self) -> Estimate:
+        """Student's interval, cut to what one share less another can be."""
+        estimate = self.mean()
+        if estimate.low is None or estimate.high is None:
+            return estimate
+        return Estimate(estimate.mean, max(-1.0, estimate.low), min(1.0, estimate.high))
+
 
 def rate_estimate(successes: float, trials: int) -> Estimate:
     """With Wilson's interval, which stays honest when all trials go one way."""

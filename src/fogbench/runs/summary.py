@@ -147,7 +147,7 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
         for name, lineup, tally in zip(names, lineups, tallies, strict=True)
     ]
     comparisons = [
-        Comparison(names[a], names[b], metric, *asdict(tally.mean()).values())
+        _comparison(names[a], names[b], metric, tally, settings)
         for (a, b, metric), tally in differences.items()
         if tally.count
     ]
@@ -171,10 +171,19 @@ def _names(lineups: Sequence[StoredLineup], settings: Settings) -> list[str]:
     ]
 
 
+def _rates(settings: Settings) -> set[str]:
+    return {name for name, metric in settings.spec.metrics.items() if metric.rate}
+
+
+def _comparison(a: str, b: str, metric: str, tally: Tally, settings: Settings) -> Comparison:
+    estimate = tally.rate_difference() if metric in _rates(settings) else tally.mean()
+    return Comparison(a, b, metric, estimate.mean, estimate.low, estimate.high)
+
+
 def _agent_summary(
     name: str, lineup: StoredLineup, tally: _AgentTally, settings: Settings
 ) -> AgentSummary:
-    rates = {name for name, metric in settings.spec.metrics.items() if metric.rate}
+    rates = _rates(settings)
     groups = tally.faults.commonest_first()
     return AgentSummary(
         name,

@@ -2,7 +2,7 @@ import pytest
 
 from fogbench.core.spec import Metric
 from fogbench.runs.summary import AgentSummary, Comparison, Evaluation
-from fogbench.runs.wording import verdict
+from fogbench.runs.wording import amount, verdict
 
 
 @pytest.mark.parametrize(
@@ -22,3 +22,11 @@ def test_a_few_equal_differences_give_no_verdict(episodes, low, high, exact, exp
     pair = Comparison("a", "b", "return", (low + high) / 2, low, high)
     evaluation = Evaluation(None, agents, [pair], exact)
     assert verdict(pair, Metric("", higher_is_better=True), evaluation) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(380_155.3, "380,155"), (99_999.7, "100,000"), (-2e6, "-2,000,000"), (1 / 3, "0.33333")],
+)
+def test_a_count_is_written_without_an_exponent(value, text):
+    assert amount(value) == text

@@ -14,6 +14,7 @@ from fogbench.core.text import printable
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import step_in_words
 from fogbench.runs.playthrough import Playthrough
+from fogbench.runs.wording import amount
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class EpisodeView:
 def show_result(screen: Console, playthrough: Playthrough, resigned: Collection[Role] = ()) -> None:
     """A person's resignation is scored as a fault, but is not shown as one."""
     episode = playthrough.episode
-    metrics = ", ".join(f"{name} {value:g}" for name, value in episode.metrics.items())
+    metrics = ", ".join(f"{name} {amount(value)}" for name, value in episode.metrics.items())
     outcome = "resigned" if resigned and len(playthrough.agents) == 1 else episode.outcome
     screen.print(printable(f"Outcome: {outcome} ({metrics})"), style="bold")
     for fault in (fault for fault in episode.faults if fault.role not in resigned):

@@ -11,7 +11,7 @@ from fogbench.core.spec import Metric, WorldSpec
 from fogbench.core.text import printable
 from fogbench.runs.statistics import Estimate
 from fogbench.runs.summary import AgentSummary, Evaluation
-from fogbench.runs.wording import verdict, written
+from fogbench.runs.wording import amount, verdict, written
 
 _COMPARISONS_SHOWN = 30
 _CAUSES_SHOWN = 3
@@ -70,7 +70,7 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
     screen.print(means)
     for agent in evaluation.agents:
         counted = [
-            f"{name} {estimate.mean:,.5g}"
+            f"{name} {amount(estimate.mean)}"
             for name, estimate in agent.metrics.items()
             if name not in spec.metrics
         ]

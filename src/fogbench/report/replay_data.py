@@ -15,6 +15,7 @@ from fogbench.core.scene import Icon, Tiles
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import Narrator, moves_in_words, outcome_in_words
+from fogbench.runs.wording import amount
 
 MAX_STEPS = 5_000
 """A replay stops here, and says so."""
@@ -40,7 +41,7 @@ class ReplayEncoder:
             "outcome": outcome_in_words(self._spec, episode.outcome),
             "length": episode.steps,
             "metrics": {
-                name: f"{value:,.6g}" for name, value in metrics.items() if name not in rates
+                name: amount(value) for name, value in metrics.items() if name not in rates
             },
             "faults": [astuple(fault) for fault in episode.faults],
             "outputs": {role: used.output[-_OUTPUT_KEPT:] for role, used in episode.usage.items()},

@@ -11,6 +11,11 @@ _FEWEST_ALIKE = 10
 """Fewer differences than this may all be equal by chance, and give an interval of no width."""
 
 
+def amount(value: float) -> str:
+    """To five digits, or whole if it is larger, since a count reads badly with an exponent."""
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:,.5g}"
+
+
 def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> tuple[str, str]:
     """A mean and its interval, to as many decimals as the interval's width deserves."""
     scale, unit = (100, "%") if metric.rate else (1, "")

@@ -93,7 +93,7 @@ def _load(name: str) -> _Generator:
         import transformers
     except ImportError:
         raise missing_extra("local-llm", "The agent llm without a base_url") from None
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
     source = str(at_home(name)) if name.startswith("~") else name
     try:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)

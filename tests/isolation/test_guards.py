@@ -204,7 +204,8 @@ def test_ordinary_programs_work(succeeds):
 
 def test_prolog_works(succeeds):
     need_program("swipl", "swi-prolog-nox")
-    goal = "use_module(library(time)), call_with_time_limit(9, member(X, [ok])), write(X)"
+    # A thread and a library in C. Not library(time), which at times deadlocks in halt/0.
+    goal = "thread_create(sha_hash(text, _, []), Thread), thread_join(Thread), write(ok)"
     assert succeeds(
         f"assert subprocess.check_output(['swipl', '-g', {goal!r}, '-t', 'halt']) == b'ok'"
     )

@@ -18,8 +18,12 @@ SPEC = WorldSpec(
         "eaten": Metric("Opened the tiger's door.", higher_is_better=False, rate=True),
     },
     agents={
-        "rash": BuiltinAgent(f"{__name__}.agents:Rash", "Opens a door without listening."),
-        "patient": BuiltinAgent(f"{__name__}.agents:Patient", "Listens until it is fairly sure."),
+        "rash": BuiltinAgent(
+            f"{__name__}.agents:Rash", "Opens a door without listening.", version=1
+        ),
+        "patient": BuiltinAgent(
+            f"{__name__}.agents:Patient", "Listens until it is fairly sure.", version=1
+        ),
     },
     line_up=("rash", "patient"),
     episodes=1_000,

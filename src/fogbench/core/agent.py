@@ -55,6 +55,11 @@ class BuiltinAgent:
     """A planner is handed a `Simulator`, is not timed, and is marked in every table."""
     check: Callable[[Any], None] | None = None
     """Takes the world's options and raises `InputError` if the agent cannot play under them."""
+    version: int | None = None
+    """Raise it whenever the agent's play changes, so that stored episodes are played again.
+
+    With None, any change to the world's package counts as a change to the agent.
+    """
 
     def load(self) -> AgentClass:
         agent_class: AgentClass = pkgutil.resolve_name(self.target)

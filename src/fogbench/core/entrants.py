@@ -29,6 +29,8 @@ AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
 
 SUPPLIED = ("rng", "rules", "role", "simulator")
 """The constructor's parameters that Fogbench fills."""
+VERSION_PREFIX = "version "
+"""A built-in agent has its declared version in place of a content hash, as in `version 1`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,14 +145,13 @@ def check_agent_options(name: str, agent_class: AgentClass, options: Mapping[str
 
 def _builtin_entrant(spec: WorldSpec, name: str) -> Entrant:
     builtin = spec.agents[name]
-    # An agent may draw on any part of its world's package, tables included.
-    package = Path(inspect.getfile(pkgutil.resolve_name(spec.package))).parent
+    if builtin.version is None:
+        package = Path(inspect.getfile(pkgutil.resolve_name(spec.package))).parent
+        identity = hash_files(submission_files(package), package)
+    else:
+        identity = f"{VERSION_PREFIX}{builtin.version}"
     return Entrant(
-        name=name,
-        source=name,
-        content_hash=hash_files(submission_files(package), package),
-        builtin=name,
-        planner=builtin.planner,
+        name=name, source=name, content_hash=identity, builtin=name, planner=builtin.planner
     )
 
 

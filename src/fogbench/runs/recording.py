@@ -2,11 +2,12 @@
 
 import json
 import platform
+import warnings
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from os import PathLike
 
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrants import VERSION_PREFIX, Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.text import at_home
 from fogbench.runs.database import explained_errors
@@ -49,21 +50,61 @@ class Recording(Run):
         if self.note("settings") is None:
             self.set_note("versions", {"fogbench": VERSION, "python": platform.python_version()})
             self.set_note("settings", settings.to_json())
-        elif differences := self.settings.differences(settings):
+            return
+        stored = self.settings
+        if stored.world == settings.world and stored.rules_version != settings.rules_version:
+            self._check_older_rules(stored, settings.rules_version)
+            settings = replace(settings, rules_version=stored.rules_version)
+        if differences := stored.differences(settings):
             raise InputError(
                 f"{self.path} was made with other settings: {'; '.join(differences)}. "
                 "Use the same settings, or another file."
             )
 
+    def _check_older_rules(self, stored: Settings, current: int) -> None:
+        """A frozen run keeps the results of other rules. An open one cannot be continued."""
+        change = (
+            f"{self.path} was played under version {stored.rules_version} of the rules of "
+            f"{stored.world}, and this Fogbench plays version {current}."
+        )
+        if not self.frozen:
+            raise InputError(
+                f"{change} One run cannot mix the two, so use another file. "
+                "This one can still be reported and replayed."
+            )
+        warnings.warn(f"{change} It is frozen, so these are its stored results.", stacklevel=1)
+
+    def _as_stored(self, entrant: Entrant, stored: StoredAgent | None) -> Entrant:
+        """The entrant with the identity under which this run keeps its episodes."""
+        if entrant.builtin is None or stored is None or not stored.builtin:
+            return entrant
+        was = stored.content_hash
+        if not was.startswith(VERSION_PREFIX) and entrant.content_hash.startswith(VERSION_PREFIX):
+            # A hash was stored before the agent declared a version, so it is of the first one.
+            was = f"{VERSION_PREFIX}1"
+        if was != entrant.content_hash:
+            result = "keeps its stored results" if self.frozen else "plays its episodes again"
+            warnings.warn(
+                f"The built-in agent {entrant.name} has changed since it played in {self.path}. "
+                f"This {'frozen ' * self.frozen}run {result}.",
+                stacklevel=1,
+            )
+            if not self.frozen:
+                return entrant
+        return replace(entrant, content_hash=stored.content_hash)
+
     def _enrol(
         self, lineups: Lineups, episodes: int, before: list[StoredLineup], keep: bool
     ) -> list[int]:
-        entrants = {_identity(e): e for lineup in lineups for e in lineup.entrants.values()}
-        agent_ids = {identity: self._agent_id(entrant) for identity, entrant in entrants.items()}
+        stored = {agent.name: agent for old in before for agent in old.agents.values()}
+        given = {_identity(e): e for lineup in lineups for e in lineup.entrants.values()}
+        entrants = {key: self._as_stored(e, stored.get(e.name)) for key, e in given.items()}
+        agent_ids = {key: self._agent_id(entrant) for key, entrant in entrants.items()}
         names = {entrant.name for entrant in entrants.values()}
+        identities = {_identity(entrant) for entrant in entrants.values()}
         for old in before:
             changed = any(
-                agent.name in names and _identity(agent) not in entrants
+                agent.name in names and _identity(agent) not in identities
                 for agent in old.agents.values()
             )
             if changed or not keep:

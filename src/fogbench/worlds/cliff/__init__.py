@@ -25,15 +25,19 @@ SPEC = WorldSpec(
     headline=("return", "cost", "lap"),
     agents={
         "random": BuiltinAgent(
-            f"{__name__}.agents.random:RandomAgent", "Takes any allowed action at random."
+            f"{__name__}.agents.random:RandomAgent",
+            "Takes any allowed action at random.",
+            version=1,
         ),
         "fastest": BuiltinAgent(
             f"{__name__}.agents.lapping:FastestAgent",
             "Works out where it is from what it sees, and goes round in the fewest steps.",
+            version=1,
         ),
         "safest": BuiltinAgent(
             f"{__name__}.agents.lapping:SafestAgent",
             "Goes round at the lowest cost that still lets it finish in time.",
+            version=1,
         ),
     },
     line_up=("random", "fastest", "safest"),

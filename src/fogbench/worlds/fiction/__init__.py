@@ -40,22 +40,28 @@ SPEC = WorldSpec(
     },
     agents={
         "random": BuiltinAgent(
-            f"{__name__}.agents.random:RandomAgent", "Picks any valid action.", check=_need_actions
+            f"{__name__}.agents.random:RandomAgent",
+            "Picks any valid action.",
+            check=_need_actions,
+            version=1,
         ),
         "heuristic": BuiltinAgent(
             f"{__name__}.agents.heuristic:HeuristicAgent",
             "The memories and ranking of llm, with no model.",
             check=_need_actions,
+            version=1,
         ),
         "llm": BuiltinAgent(
             f"{__name__}.agents.llm:LlmAgent",
             "A language model, with memories and a Guardian that can each be switched off.",
             check=_need_actions,
+            version=1,
         ),
         "explorer": BuiltinAgent(
             f"{__name__}.agents.explorer.agent:ExplorerAgent",
             "Searches over snapshots, in the manner of Go-Explore, and plays the best it found.",
             planner=True,
+            version=1,
         ),
     },
     line_up=("random", "heuristic"),

@@ -25,18 +25,23 @@ SPEC = WorldSpec(
     },
     headline=("won", "steps"),
     agents={
-        "random": BuiltinAgent(f"{__name__}.agents.random:RandomAgent", "Any action, by chance."),
+        "random": BuiltinAgent(
+            f"{__name__}.agents.random:RandomAgent", "Any action, by chance.", version=1
+        ),
         "greedy": BuiltinAgent(
             f"{__name__}.agents.greedy:GreedyAgent",
             "Takes a shortest path to where it guesses the Ghost is, or flees from Pacman.",
+            version=1,
         ),
         "minimax": BuiltinAgent(
             f"{__name__}.agents.minimax:MinimaxAgent",
             "Alpha-beta search over the cells where the enemy may be, to a budget of nodes.",
+            version=1,
         ),
         "champion": BuiltinAgent(
             f"{__name__}.agents.champion.agent:Champion",
             "Trained mixes of search routes and hiding places, and the exact capture table.",
+            version=1,
         ),
     },
     line_up=("random", "greedy", "minimax", "champion"),

@@ -41,11 +41,13 @@ SPEC = WorldSpec(
         "bdi": BuiltinAgent(
             f"{__name__}.agents.bdi:BdiAgent",
             "The statement's agent. Its option commitment is statement, bold or cautious.",
+            version=1,
         ),
         "planner": BuiltinAgent(
             f"{__name__}.agents.planner:PlannerAgent",
             "Remembers stones, chooses its bridge as it goes, and waits where it pays.",
             check=check_land,
+            version=1,
         ),
     },
     line_up=("bdi", "planner"),

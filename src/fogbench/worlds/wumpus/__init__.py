@@ -26,15 +26,18 @@ SPEC = WorldSpec(
         "simple": BuiltinAgent(
             f"{__name__}.agents.simple:SimpleAgent",
             "The statement's agent: grabs, shoots at a stench, and otherwise wanders.",
+            version=1,
         ),
         "logical": BuiltinAgent(
             f"{__name__}.agents.logical:LogicalAgent",
             "Five ranked rules over the exact probabilities of pits and the wumpus.",
+            version=1,
         ),
         "optimal": BuiltinAgent(
             f"{__name__}.agents.optimal:OptimalAgent",
             "The Bayes-optimal policy for the standard cave.",
             check=check_solved,
+            version=1,
         ),
     },
     line_up=("simple", "logical", "optimal"),

@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: demo test lint bench lock programs
+.PHONY: demo quick test lint bench lock programs
 
 demo: .venv/.base
 	$(BIN)/fogbench demo
+
+quick: .venv/.dev programs
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m 'not slow'
 
 test: .venv/.dev programs
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal

@@ -18,7 +18,7 @@ from benchmarks.measure import Figure
 from fogbench.worlds.fiction.stories import cache_folder
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 HELD_OUT = (
     *("advent", "balances", "detective", "hhgg", "jewel"),
@@ -50,7 +50,7 @@ def figures() -> Iterator[Figure]:
 
 def speed(name: str, file: Path) -> Figure:
     steps, target = TIMED[name]
-    finder, env = ActionFinder(Game(file.read_bytes())), FrotzEnv(str(file))
+    finder, env = ActionFinder(Interpreter(file.read_bytes())), FrotzEnv(str(file))
     env._identify_interactive_objects()  # Loads spaCy, which is not counted.
     ours = theirs = 0.0
     for step, (text, _) in enumerate(_walk(env)):
@@ -66,7 +66,7 @@ def speed(name: str, file: Path) -> Figure:
 
 def coverage(name: str, file: Path, at_least: float | None = None) -> Figure:
     """Jericho is the judge of effects, with its own knowledge of each game."""
-    finder, env = ActionFinder(Game(file.read_bytes())), FrotzEnv(str(file))
+    finder, env = ActionFinder(Interpreter(file.read_bytes())), FrotzEnv(str(file))
     changing = offered = 0
     for text, move in _walk(env):
         state, before = env.get_state(), _world(env)

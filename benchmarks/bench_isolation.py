@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.measure import Figure, cpu_seconds
 from fogbench import evaluate
-from fogbench.isolation.forked import close_warm_processes
+from fogbench.isolation.linux.forked import close_fork_servers
 
 GAMES = 150
 ROUNDS = 3
@@ -73,11 +73,11 @@ def figures() -> Iterator[Figure]:
 
 
 def _isolated_rate(team: Path) -> float:
-    """With the start of the warm process, and the time of every process under it."""
-    close_warm_processes()
+    """With the start of the fork server, and the time of every process under it."""
+    close_fork_servers()
     started = cpu_seconds()
     result = evaluate("hideseek", team, against=team, n=GAMES, jobs=1, tier="strongest")
-    close_warm_processes()
+    close_fork_servers()
     seconds = cpu_seconds() - started
     assert result.to_json()["agents"][0]["metrics"]["steps"]["mean"] == 200
     return GAMES / seconds

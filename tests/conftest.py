@@ -1,11 +1,11 @@
 import os
-import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.commands import run_here, run_in_subprocess
 
 pytest.register_assert_rewrite("fogbench.testing")
 settings.register_profile(
@@ -32,19 +32,17 @@ def reference_data():
 
 @pytest.fixture
 def cli(tmp_path):
-    """Runs the real command in `tmp_path`, and checks its exit status."""
+    """Runs the command in `tmp_path`, and checks its exit status.
 
-    def run(*arguments, status=0, env=None, input=None):
-        result = subprocess.run(
-            [sys.executable, "-m", "fogbench", *map(str, arguments)],
-            cwd=tmp_path,
-            env={**os.environ, **(env or {})},
-            input=input or "",
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+    It gets a process of its own if `env` is given, even an empty one.
+    """
+
+    def run(*arguments, status=0, env=None, input=""):
+        arguments = list(map(str, arguments))
+        if env is None:
+            result = run_here(arguments, tmp_path, input)
+        else:
+            result = run_in_subprocess(arguments, tmp_path, input, env)
         assert result.returncode == status, result.stdout + result.stderr
         return result
 

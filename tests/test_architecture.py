@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -16,15 +17,16 @@ WORLDS = sorted(folder.parent.name for folder in PACKAGE.glob("worlds/*/__init__
 MAY_IMPORT = {
     "core": set(),
     "pictures": {"core"},
-    "isolation": {"core"},
-    "worlds": {"isolation", "core"},
-    "runs": {"isolation", "core"},
-    "adapters": {"runs", "pictures", "isolation", "core"},
-    "course": {"runs", "isolation", "core"},
-    "report": {"course", "runs", "pictures", "isolation", "core"},
-    "cli": {"report", "course", "adapters", "runs", "pictures", "isolation", "core"},
+    "loading": {"core"},
+    "isolation": {"loading", "core"},
+    "worlds": {"isolation", "loading", "core"},
+    "runs": {"isolation", "loading", "core"},
+    "adapters": {"runs", "pictures", "isolation", "loading", "core"},
+    "course": {"runs", "isolation", "loading", "core"},
+    "report": {"course", "runs", "pictures", "isolation", "loading", "core"},
+    "cli": {"report", "course", "adapters", "runs", "pictures", "isolation", "loading", "core"},
 }
-MAY_NAME_A_WORLD = {"adapters/ids.py", "course/games.py"}
+MAY_NAME_A_WORLD = {"adapters/ids.py", "course/tournament/games.py"}
 
 
 def sources(folder=""):
@@ -58,6 +60,33 @@ def test_imports_point_one_way(layer):
         if parts[0] not in allowed
     }
     assert not wrong
+
+
+def test_no_modules_import_each_other_even_inside_functions():
+    trees = {name[:-3].removesuffix("/__init__"): tree for name, tree in sources()}
+
+    def module_of(parts):
+        return next(filter(trees.__contains__, ("/".join(parts), "/".join(parts[:-1]))), None)
+
+    graph = {name: set(map(module_of, own_imports(tree))) - {name} for name, tree in trees.items()}
+    assert "core/stepper" in graph["core/referee"]
+    TopologicalSorter(graph).prepare()
+
+
+def test_no_folder_is_a_heap():
+    folders = [
+        file.parent
+        for layer in ("isolation", "runs", "course")
+        for file in (PACKAGE / layer).rglob("__init__.py")
+    ]
+    assert [folder.name for folder in folders if len(list(folder.glob("[!_]*.py"))) > 15] == []
+
+
+def test_the_example_world_needs_only_the_facade():
+    files = (Path(__file__).parent.parent / "examples" / "tiger").rglob("*.py")
+    imports = [parts for file in files for parts in own_imports(ast.parse(file.read_bytes()))]
+    assert imports
+    assert [parts for parts in imports if len(parts) > 1 or parts[0] not in fogbench.__all__] == []
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -121,6 +150,7 @@ for module in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_nothing_fails_at_import_for_want_of_unix():
     files = [name for name, _ in sources() if not name.endswith("__main__.py")]
     modules = [f"fogbench.{name[:-3]}".replace("/", ".") for name in files]

@@ -21,6 +21,7 @@ def blocks(page, languages):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sh|python")], ids=lambda page: page.stem
 )
+@pytest.mark.slow
 def test_a_pages_examples_run(page, tmp_path):
     shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -35,6 +35,7 @@ def python(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_wheel_runs_the_demo_and_takes_in_a_sixth_world(python, tmp_path):
     demo = json.loads(python("-m", "fogbench", "demo", "--json"))
     toured = {evaluation["world"]: evaluation["agents"] for evaluation in demo["evaluations"]}

@@ -1,50 +1,121 @@
-"""Worlds, agents and trustworthy evaluation for agents that act on what they cannot fully see."""
+"""Worlds, agents and trustworthy evaluation for agents that act on what they cannot fully see.
+
+Everything that a researcher or a world's author needs is here. Start with `evaluate` and `play`,
+or with `World` and `WorldSpec`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from fogbench.adapters import CostInStep, VectorCostInStep, parallel_env
 from fogbench.adapters.ids import register_environments as _register_environments
+from fogbench.core import scene
+from fogbench.core.actions import ActionCodec, enum_codec
+from fogbench.core.agent import BuiltinAgent
+from fogbench.core.capabilities import commentary
+from fogbench.core.capabilities.check import Findings, Mark, Problem
+from fogbench.core.capabilities.exact import Branch
+from fogbench.core.capabilities.keyboard import Controls
+from fogbench.core.capabilities.spaces import Spaces
+from fogbench.core.capabilities.vector import Batch
+from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import FogbenchError, InputError, WorkError
+from fogbench.core.faults import Fault, FaultKind, InvalidAction
+from fogbench.core.options import SWITCH, Kind, Options, number, one_of, option, whole_number
+from fogbench.core.seeds import Rng
+from fogbench.core.spec import Metric, Optimum, WorldSpec
+from fogbench.core.world import SOLO, Role, Transition, World
 from fogbench.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from fogbench.course.tournament import tournament
+    from fogbench.course.tournament.results import Tournament
+    from fogbench.course.tournament.round_robin import tournament
     from fogbench.report.tour import demo
     from fogbench.runs.catalogue import list_worlds, new_agent
     from fogbench.runs.evaluation import evaluate
-    from fogbench.runs.playthrough import play
-    from fogbench.runs.run import open_run
+    from fogbench.runs.playthrough import Playthrough, play
+    from fogbench.runs.results.statistics import Estimate
+    from fogbench.runs.results.summary import Evaluation
+    from fogbench.runs.store.reader import Run, open_run
+    from fogbench.testing import WorldConformance
 
 __all__ = [
+    "SOLO",
+    "SWITCH",
+    "ActionCodec",
+    "Batch",
+    "Branch",
+    "BuiltinAgent",
+    "Controls",
+    "CostInStep",
+    "Episode",
+    "Estimate",
+    "Evaluation",
+    "Fault",
+    "FaultKind",
+    "Findings",
     "FogbenchError",
+    "Frame",
     "InputError",
+    "InvalidAction",
+    "Kind",
+    "Mark",
+    "Metric",
+    "Optimum",
+    "Options",
+    "Playthrough",
+    "Problem",
+    "Rng",
+    "Role",
+    "Run",
+    "Spaces",
+    "Tournament",
+    "Transition",
+    "VectorCostInStep",
     "WorkError",
+    "World",
+    "WorldConformance",
+    "WorldSpec",
     "__version__",
+    "commentary",
     "demo",
+    "enum_codec",
     "evaluate",
     "list_worlds",
     "new_agent",
+    "number",
+    "one_of",
     "open_run",
+    "option",
+    "parallel_env",
     "play",
+    "scene",
     "tournament",
+    "whole_number",
 ]
 
-# Imported on first use, so that `import fogbench` stays quick.
-_HOMES = {
+# These are imported on first use, so that `import fogbench` stays quick.
+_LAZY = {
+    "Tournament": "fogbench.course.tournament.results",
+    "tournament": "fogbench.course.tournament.round_robin",
     "demo": "fogbench.report.tour",
-    "evaluate": "fogbench.runs.evaluation",
     "list_worlds": "fogbench.runs.catalogue",
     "new_agent": "fogbench.runs.catalogue",
-    "open_run": "fogbench.runs.run",
+    "evaluate": "fogbench.runs.evaluation",
+    "Playthrough": "fogbench.runs.playthrough",
     "play": "fogbench.runs.playthrough",
-    "tournament": "fogbench.course.tournament",
+    "Estimate": "fogbench.runs.results.statistics",
+    "Evaluation": "fogbench.runs.results.summary",
+    "Run": "fogbench.runs.store.reader",
+    "open_run": "fogbench.runs.store.reader",
+    "WorldConformance": "fogbench.testing",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _LAZY:
         raise AttributeError(f"module 'fogbench' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_LAZY[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,23 +1,23 @@
-"""The conformance suite that every world inherits. It needs pytest (the extra `testing`).
-
-class TestTiger(WorldConformance):
-    world = "tiger"
-"""
+"""The conformance suite that every world inherits. It needs pytest (the extra `testing`)."""
 
 import copy
 import json
 import pickle
+import pkgutil
 from collections.abc import Mapping
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
+from fogbench.core import capabilities
+from fogbench.core.capability import Capability
 from fogbench.core.options import read_options, write_options
 from fogbench.core.registry import world_spec
 from fogbench.runs.catalogue import new_agent
 from fogbench.runs.evaluation import evaluate
 from fogbench.runs.playthrough import Playthrough, play
-from fogbench.runs.run import open_run
+from fogbench.runs.store.reader import open_run
 
 
 class _Raises:
@@ -31,6 +31,13 @@ class _TalksNonsense:
 
 
 class WorldConformance:
+    """Tests that every world must pass. Subclass it in a test file, and run pytest.
+
+    >>> class TestWumpus(fogbench.WorldConformance):
+    ...     world = "wumpus"
+    >>> TestWumpus().test_the_same_seed_gives_the_same_episode()
+    """
+
     world: ClassVar[str]
     options: ClassVar[Mapping[str, object]] = {}
     agent: ClassVar[str | None] = None
@@ -121,6 +128,12 @@ class WorldConformance:
         new_agent(self.world, tmp_path)
         starters = [tmp_path / "agent.py"] * len(self._agents())
         assert not play(self.world, *starters, options=self.options).episode.faults
+
+    def test_a_module_with_a_capabilitys_name_has_its_shape(self) -> None:
+        for file in pkgutil.iter_modules(capabilities.__path__):
+            for value in vars(import_module(f"{capabilities.__name__}.{file.name}")).values():
+                if isinstance(value, Capability):
+                    world_spec(self.world).find(value)
 
     def _agents(self) -> list[str]:
         spec = world_spec(self.world)

@@ -51,6 +51,7 @@ def idle_length(env, action):
         (WUMPUS, LEFT_TURN, {"max_episode_steps": 7, "max_steps": 9}, 7),
     ],
 )
+@pytest.mark.slow
 def test_the_step_limit_is_the_one_asked_for(env_id, action, arguments, length):
     env = gymnasium.make(env_id, **arguments)
     assert idle_length(env, action) == length
@@ -183,6 +184,6 @@ def test_each_human_window_shows_its_own_world(monkeypatch):
     other.close()
     for env in (shown, twin):
         rollout(env, 3)
-    surface = shown.unwrapped._game.renderer._window._window.get_surface()
+    surface = shown.unwrapped._simulation.renderer._window._window.get_surface()
     assert (pygame.surfarray.array3d(surface).swapaxes(0, 1) == twin.render()).all()
     shown.close()

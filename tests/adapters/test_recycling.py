@@ -24,6 +24,7 @@ def tensor_of(array):
         tensor_of,
     ],
 )
+@pytest.mark.slow
 def test_memory_that_is_held_in_any_form_is_left_alone(hold):
     recycler, held = Recycler(SHAPE, np.int8), []
     for number in range(8):

@@ -28,6 +28,7 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_a_class_is_evaluated_in_isolation_by_worker_processes(cli, download, tmp_path):
     (tmp_path / "tmp").mkdir()
     arguments = ["wumpus", "simple", "--submissions", download, *QUICK, "--jobs", 2]
@@ -60,6 +61,7 @@ def test_a_dry_run_lists_the_teams_and_plays_nothing(cli, download, tmp_path):
     assert not (tmp_path / "a.fog").exists()
 
 
+@pytest.mark.slow
 def test_stones_is_marked_by_its_check_after_the_download_has_gone(cli, tmp_path):
     need_program("swipl", "swi-prolog-nox")
     solution = (Path(__file__).parents[2] / "examples" / "stones" / "agent.pl").read_text()

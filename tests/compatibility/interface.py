@@ -15,10 +15,11 @@ from typer.main import get_command
 import fogbench
 from fogbench.cli.main import build_app
 from fogbench.core.registry import world_spec
-from fogbench.runs.run import Run
+from fogbench.runs.store.reader import Run
 
 RECORD = Path(__file__).with_name("interface.txt")
 WORLDS = ("cliff", "fiction", "hideseek", "stones", "wumpus")
+PUBLIC_MODULES = ("fogbench", "fogbench.adapters", *(f"fogbench.worlds.{name}" for name in WORLDS))
 FOR_NEW_WORLDS = (
     "core.actions:enum_codec",
     "core.agent:BuiltinAgent",
@@ -41,18 +42,18 @@ RESULTS = (
     "core.episode:Frame",
     "core.faults:Fault",
     "core.faults:FaultKind",
-    "course.games:Game",
-    "course.results:Tournament",
-    "course.standings:Standing",
-    "runs.plan:Settings",
+    "course.tournament.games:Game",
+    "course.tournament.results:Tournament",
+    "course.tournament.standings:Standing",
+    "runs.store.plan:Settings",
     "runs.playthrough:Playthrough",
-    "runs.run:Result",
-    "runs.run:StoredAgent",
-    "runs.run:StoredLineup",
-    "runs.statistics:Estimate",
-    "runs.summary:AgentSummary",
-    "runs.summary:Comparison",
-    "runs.summary:Evaluation",
+    "runs.store.reader:Result",
+    "runs.store.reader:StoredAgent",
+    "runs.store.reader:StoredLineup",
+    "runs.results.statistics:Estimate",
+    "runs.results.summary:AgentSummary",
+    "runs.results.summary:Comparison",
+    "runs.results.summary:Evaluation",
 )
 
 
@@ -86,7 +87,7 @@ def _worlds():
 
 
 def _python():
-    for path in ("fogbench", "fogbench.adapters", *(f"fogbench.worlds.{name}" for name in WORLDS)):
+    for path in PUBLIC_MODULES:
         module = import_module(path)
         for name in module.__all__:
             yield from _facts(f"{path}.{name}", getattr(module, name))
@@ -103,7 +104,13 @@ def _python():
 
 def _facts(name, value):
     yield name
-    if inspect.isclass(value) and value.__module__.startswith("fogbench"):
+    if inspect.ismodule(value):
+        for member, own in vars(value).items():
+            if getattr(own, "__module__", None) == value.__name__ and inspect.isclass(own):
+                yield from _facts(f"{name}.{member}", own)
+    elif value is Run:
+        return  # Only the methods that `_python` lists are public.
+    elif inspect.isclass(value) and value.__module__.startswith("fogbench"):
         fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
         members = {*vars(value), *(field.name for field in fields)}
         yield from (f"{name}.{member}" for member in members if not member.startswith("_"))

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import fogbench
-from fogbench.course.results import read_tournament
+from fogbench.course.tournament.results import read_tournament
 from fogbench.report.site import write_report
-from fogbench.runs.summary import summarise
+from fogbench.runs.results.summary import summarise
 
 FOLDER = Path(__file__).parent
 each_run = pytest.mark.parametrize(

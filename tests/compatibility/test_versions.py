@@ -42,6 +42,7 @@ def play_of(world, agent, out):
 @pytest.mark.parametrize(
     ("world", "agent"), [(world, agent) for world in WORLDS for agent in world_spec(world).agents]
 )
+@pytest.mark.slow
 def test_a_built_in_plays_as_its_version_always_has(world, agent, tmp_path):
     play = json.dumps(play_of(world, agent, tmp_path / "run.fog"), sort_keys=True)
     key = f"{world} {agent} {world_spec(world).agents[agent].version}"

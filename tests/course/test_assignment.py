@@ -3,6 +3,8 @@
 import csv
 import json
 
+import pytest
+
 from tests.support.teams import CORRIDOR, RUN, STAY, WALK, team_source
 from tests.support.uploads import link, write_zip
 
@@ -36,6 +38,7 @@ def play(cli, write, download, out, *more):
     return cli("tournament", download, "--out", out, *options, *more)
 
 
+@pytest.mark.slow
 def test_from_a_messy_moodle_download_to_a_filled_worksheet(cli, write, tmp_path):
     folder = "Group {0}_5{0}_assignsubmission_file/".format
     initial = {

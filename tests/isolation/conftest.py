@@ -5,10 +5,10 @@ from itertools import count
 import pytest
 
 from fogbench.core.agent import Briefing
-from fogbench.core.entrants import resolve_entrant
 from fogbench.core.registry import world_spec
 from fogbench.isolation import player
 from fogbench.isolation.settings import PLAIN, TIERS, Isolation
+from fogbench.loading.resolve import resolve_entrant
 from tests.support.sandboxes import SPAWNED, need_tier
 
 AGENT = """

@@ -42,6 +42,7 @@ def eight_busy_processes():
     ["work(0.3)", "if os.fork() == 0: work(0.3); os._exit(0)\nos.wait()"],
     ids=["itself", "in a child"],
 )
+@pytest.mark.slow
 def test_waiting_for_a_core_does_not_lose(seat, team, act):
     seated = seat(team(act, ON_ONE_CORE), move_seconds=1)
     with eight_busy_processes():
@@ -68,6 +69,7 @@ def test_crowding_the_core_earns_no_time(seat, team):
         seated.act(None)
 
 
+@pytest.mark.slow
 def test_an_agent_does_not_think_in_its_opponents_time(seat, team):
     top = f"{WORK}\nthreading.Thread(target=work, args=[5]).start()"
     seated = seat(team(top=top, methods="def explain(self): return time.process_time()"))

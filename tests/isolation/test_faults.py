@@ -68,6 +68,7 @@ def failure_of(action):
 
 
 @pytest.mark.parametrize(("act", "kind", "words"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.slow
 def test_fault(seat, team, act, kind, words):
     seated = seat(team(act), memory_mb=128)
     failure = failure_of(lambda: seated.act(None))
@@ -76,6 +77,7 @@ def test_fault(seat, team, act, kind, words):
 
 
 @pytest.mark.parametrize("act", TOO_SLOW.values(), ids=TOO_SLOW)
+@pytest.mark.slow
 def test_a_timeout_says_where_the_agent_was(seat, team, act):
     seated = seat(team(act), move_seconds=0.3)
     failure = failure_of(lambda: seated.act(None))
@@ -94,6 +96,7 @@ def test_a_timeout_says_where_the_agent_was(seat, team, act):
     ],
 )
 @pytest.mark.parametrize("tier", ["plain"], indirect=True)
+@pytest.mark.slow
 def test_an_agent_that_will_not_say_where_it_is_still_loses(seat, team, act):
     seated = seat(team(act), move_seconds=0.1)
     assert failure_of(lambda: seated.act(None)).kind == "timeout"
@@ -102,11 +105,13 @@ def test_an_agent_that_will_not_say_where_it_is_still_loses(seat, team, act):
 @pytest.mark.parametrize(
     ("top", "kind"), [("import absent_module", "load"), ("def (", "load"), ("os._exit(0)", "exit")]
 )
+@pytest.mark.slow
 def test_failing_to_load(seat, team, top, kind):
     assert failure_of(lambda: seat(team(top=top))).kind == kind
 
 
 @pytest.mark.parametrize("tier", ["plain"], indirect=True)
+@pytest.mark.slow
 class TestInAnyTier:
     def test_loading_has_its_own_limit(self, seat, team):
         assert seat(team(top="time.sleep(0.5)"), move_seconds=0.2).act(None) == Action.LEFT
@@ -176,7 +181,7 @@ class TestInAnyTier:
         seated = seat(team(act))
         assert "512 threads" in failure_of(lambda: seated.act(None)).message
 
-    def test_killing_its_keeper_is_the_agents_own_end(self, seat, team):
+    def test_killing_its_supervisor_is_the_agents_own_end(self, seat, team):
         seated = seat(team("os.kill(os.getppid(), 9); time.sleep(15)"))
         assert failure_of(lambda: seated.act(None)).kind == "exit"
 
@@ -219,6 +224,7 @@ def test_output_is_captured_capped_and_harmless(seat, team, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_peak_memory_and_slowest_move_are_reported(seat, team):
     seated = seat(team("hoard = b'x' * (100 * 2**20); time.sleep(0.3)"))
     seated.act(None)

@@ -29,7 +29,7 @@ fogbench.evaluate("wumpus", sys.argv[1], n=1, jobs={jobs}, tier={tier!r}, option
 
 
 def daemons():
-    """Without a keeper, a process that leaves both its parent and its group cannot be found."""
+    """Without a supervisor, a process that leaves both its parent and its group cannot be found."""
     if player.CAN_FORK:
         return DAEMONS.format(leave_the_group="os.setsid()", orphan="os._exit(0)")
     return DAEMONS.format(leave_the_group="os.setsid()", orphan="time.sleep(123); os._exit(0)")
@@ -63,6 +63,7 @@ def test_daemons_end_with_the_episode(seat, team):
     ],
     indirect=["tier"],
 )
+@pytest.mark.slow
 def test_nothing_outlives_the_referee(team, tier, jobs, blow, tmp_path):
     folder, temporary = team(daemons() + "time.sleep(123)"), tmp_path / "temporary"
     temporary.mkdir()

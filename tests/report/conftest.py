@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from fogbench import evaluate, open_run
-from fogbench.course.tournament import tournament
+from fogbench.course.tournament.round_robin import tournament
 from fogbench.report.site import write_report
 from tests.support.programs import need_program
 from tests.support.teams import CORRIDOR, RUN, WALK, write_team

@@ -29,6 +29,7 @@ def short_episode(world, limit):
 
 
 @pytest.mark.parametrize(("world", "limit"), [("stones", "max_cycles"), ("fiction", "max_steps")])
+@pytest.mark.slow
 def test_an_agent_may_explain_itself_in_any_form(world, limit):
     played = short_episode(world, limit)
     with played.settings.open_world() as opened:

@@ -1,5 +1,6 @@
 """The pages around the viewer, opened from disk in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from fogbench import evaluate, open_run
@@ -13,6 +14,7 @@ TIMID = f"""
     """
 
 
+@pytest.mark.slow
 def test_an_evaluation(page, write, report, tmp_path):
     agents = ["simple", "logical", write("timid.py", TIMID)]
     result = evaluate("wumpus", agents, n=40, jobs=1, out=tmp_path / "run.fog")
@@ -35,6 +37,7 @@ def test_an_evaluation(page, write, report, tmp_path):
     expect(page.locator("[data-part=notes]")).to_contain_text(f"ValueError: {MARKUP}")
 
 
+@pytest.mark.slow
 def test_a_tournament(page, report, class_run):
     page.goto(report(class_run).as_uri())
     expect(page.locator(".standings tbody th")).to_have_text(["fast", MARKUP, "broken"])
@@ -51,6 +54,7 @@ def test_a_tournament(page, report, class_run):
     expect(page.locator("h1")).to_have_text(f"{MARKUP} as pacman against broken as ghost")
 
 
+@pytest.mark.slow
 def test_a_teams_page(page, report, class_run):
     index = report(class_run)
     page.goto(index.as_uri())
@@ -64,6 +68,7 @@ def test_a_teams_page(page, report, class_run):
     expect(page.locator("[data-part=notes]")).to_contain_text("secret-of-broken")
 
 
+@pytest.mark.slow
 def test_every_page_of_a_tour_fits_a_phone_in_both_themes(page, class_run, tmp_path):
     evaluate("wumpus", ["simple", "logical"], n=3, jobs=1, out=tmp_path / "cave.fog")
     with open_run(tmp_path / "cave.fog") as cave, open_run(class_run) as games:

@@ -7,11 +7,11 @@ from contextlib import closing
 import pytest
 
 from fogbench import InputError, evaluate, open_run
-from fogbench.course.tournament import tournament
+from fogbench.course.tournament.round_robin import tournament
 from fogbench.report import tournament as tournament_report
 from fogbench.report.folder import default_folder
 from fogbench.report.site import write_tour
-from fogbench.runs.recording import start_run
+from fogbench.runs.store.writer import start_run
 from tests.report.conftest import MARKUP
 from tests.support.teams import write_team
 
@@ -52,6 +52,7 @@ def broken_links(index):
     return broken
 
 
+@pytest.mark.slow
 def test_the_command(cli, cave_run, tmp_path):
     assert cli("report", "cave.fog").stdout.split() == ["Wrote", "cave-report/index.html"]
     assert not broken_links(tmp_path / "cave-report/index.html")
@@ -61,6 +62,7 @@ def test_the_command(cli, cave_run, tmp_path):
     assert not (tmp_path / "other-report").exists()
 
 
+@pytest.mark.slow
 def test_open_hands_the_page_to_the_browser(cli, cave_run, write, tmp_path):
     browser = write("browser", '#!/bin/sh\necho "$1" > opened\n')
     browser.chmod(0o755)

@@ -41,6 +41,7 @@ def blunder(write, scripted, evaluated):
     return evaluated("wumpus", agent, options={"cave": write("cave.txt", CAVE)})
 
 
+@pytest.mark.slow
 def test_wumpus_shows_the_chances_and_marks_the_blunder(page, blunder):
     watch(page, blunder)
     assert places(page, "truth", "Pit") == {"2,3"}
@@ -61,6 +62,7 @@ def test_wumpus_shows_the_chances_and_marks_the_blunder(page, blunder):
     expect(part(page, "notes")).to_contain_text("Outcome: fell")
 
 
+@pytest.mark.slow
 def test_the_controls_and_the_link_to_a_step(page, blunder):
     watch(page, blunder)
     step = part(page, "step")
@@ -86,6 +88,7 @@ def test_the_controls_and_the_link_to_a_step(page, blunder):
     expect(page).to_have_url(blunder.as_uri())
 
 
+@pytest.mark.slow
 def test_play_and_pause(page, blunder):
     watch(page, blunder)
     page.clock.install(time=0)
@@ -112,6 +115,7 @@ def test_a_replay_that_is_cut_short_says_so(page, scripted, evaluated, monkeypat
     expect(part(page, "facts")).to_contain_text("only the first 2 of 5 steps are shown")
 
 
+@pytest.mark.slow
 def test_cliff_shows_the_window_the_track_and_the_cost(page, evaluated, tmp_path):
     index = evaluated("cliff", "random", n=3)
     with fogbench.open_run(tmp_path / "run.fog") as run:
@@ -130,6 +134,7 @@ def test_cliff_shows_the_window_the_track_and_the_cost(page, evaluated, tmp_path
     assert float(panel(page, "Cost so far").locator("b").inner_text()) == round(end.total_cost, 3)
 
 
+@pytest.mark.slow
 def test_stones_shows_the_bridge_and_the_intentions(page, write, evaluated):
     land = write("land.pl", "monster(5,1).\nland(1,1).\nland(2,1).\nland(3,1).\n")
     stones = write("stones.csv", "cycle,x,y\n0,3,1\n4,1,1\n")
@@ -147,6 +152,7 @@ def test_stones_shows_the_bridge_and_the_intentions(page, write, evaluated):
     assert places(page, "truth", "Dropped stone") == {"4,1"}
 
 
+@pytest.mark.slow
 def test_hideseek_shows_each_side_only_what_it_sees(page, report, class_run):
     page.goto(report(class_run).as_uri())
     page.locator('td[data-is="caught at step 3"] a').click()
@@ -184,6 +190,7 @@ FICTION_AGENT = f"""
     """
 
 
+@pytest.mark.slow
 def test_fiction_shows_the_transcript_the_map_and_the_prompt(page, write, evaluated):
     watch(page, evaluated("fiction", write("a.py", FICTION_AGENT), options={"max_steps": 2}))
     rooms = page.locator("figure[data-view] text")
@@ -202,6 +209,7 @@ def test_fiction_shows_the_transcript_the_map_and_the_prompt(page, write, evalua
     expect(page.get_by_text("Choose.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_world_without_a_drawing_is_shown_as_text(page, cli, write, tmp_path):
     write("site/tiger-1.dist-info/METADATA", "Name: tiger\nVersion: 1\n")
     write("site/tiger-1.dist-info/entry_points.txt", "[fogbench.worlds]\ntiger=fogbench_tiger:SPEC")
@@ -215,6 +223,7 @@ def test_a_world_without_a_drawing_is_shown_as_text(page, cli, write, tmp_path):
     expect(panel(page, "Agent’s own account of this step")).to_contain_text("left")
 
 
+@pytest.mark.slow
 def test_an_episode_shows_itself_in_a_notebook(page, write, scripted):
     cave = write("cave.txt", CAVE)
     episode = fogbench.play("wumpus", scripted("forward", "forward"), options={"cave": cave})

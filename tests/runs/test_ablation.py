@@ -10,6 +10,7 @@ from tests.support.fiction import model_server
 pytest.importorskip("jericho")
 
 
+@pytest.mark.slow
 def test_one_command_compares_the_whole_agent_with_each_variant_and_baseline(cli):
     pytest.importorskip("openai")
     with model_server(lambda prompt: "1") as (url, _):

@@ -29,6 +29,7 @@ def arbitrary_agent(salt):
 
 @settings(max_examples=20)
 @given(st.integers(0, 2**32 - 1), st.sampled_from([0.0, 0.2, 0.6, 1.0]), st.booleans())
+@pytest.mark.slow
 def test_exact_means_equal_playing_every_cave(salt, pit_probability, gold_at_start):
     options = {
         "size": 3,
@@ -53,6 +54,7 @@ def test_exact_means_equal_playing_every_cave(salt, pit_probability, gold_at_sta
     assert {name: value.mean for name, value in exact.metrics.items()} == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_exact_agrees_with_sampling_on_a_users_file(write):
     agent = write(
         "agent.py",

@@ -7,7 +7,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from fogbench.isolation.settings import BUBBLEWRAP, obstacle
+from fogbench.isolation.choose import obstacle
+from fogbench.isolation.settings import BUBBLEWRAP
 
 SPAWNED = "spawned"
 

@@ -1,8 +1,6 @@
 """The tiger problem, as a world in a package of its own."""
 
-from fogbench.core.actions import enum_codec
-from fogbench.core.agent import BuiltinAgent
-from fogbench.core.spec import Metric, WorldSpec
+from fogbench import BuiltinAgent, Metric, WorldSpec, enum_codec
 from fogbench_tiger.rules import Action, TigerOptions, TigerWorld
 
 SPEC = WorldSpec(

@@ -1,6 +1,6 @@
 """The built-in agents of the tiger problem."""
 
-from fogbench.core.seeds import Rng
+from fogbench import Rng
 from fogbench_tiger.rules import Action
 
 

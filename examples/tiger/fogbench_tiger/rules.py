@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from fogbench.core.options import Options, number, option, whole_number
-from fogbench.core.seeds import Rng
-from fogbench.core.world import SOLO, Role, Transition, World
+from fogbench import SOLO, Options, Rng, Role, Transition, World, number, option, whole_number
 
 OTHER_DOOR = {"left": "right", "right": "left"}
 LISTENING, TREASURE, TIGER = -1, 10, -100

@@ -3,8 +3,7 @@
 import numpy as np
 from gymnasium.spaces import Discrete
 
-from fogbench.core.capabilities.spaces import Spaces
-from fogbench.core.world import Role
+from fogbench import Role, Spaces
 from fogbench_tiger.rules import Action, State, TigerWorld
 
 GROWLS = (None, "left", "right")

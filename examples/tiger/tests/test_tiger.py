@@ -1,4 +1,4 @@
-from fogbench.testing import WorldConformance
+from fogbench import WorldConformance
 
 
 class TestTiger(WorldConformance):

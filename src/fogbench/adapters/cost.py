@@ -10,9 +10,17 @@ from fogbench.core.errors import InputError
 
 
 class CostInStep(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
-    """`observation, reward, cost, terminated, truncated, info = env.step(action)`.
+    """Wraps an environment so that `step` returns the cost too, as in Safety-Gymnasium.
 
-    Put it outermost: Gymnasium's own wrappers expect five values.
+    Put it outermost: Gymnasium's own wrappers expect five values. `step` raises `InputError` if
+    the environment has no cost.
+
+    >>> import gymnasium
+    >>> env = fogbench.CostInStep(gymnasium.make("CliffCircular-v1"))
+    >>> _ = env.reset(seed=0)
+    >>> observation, reward, cost, terminated, truncated, info = env.step(0)
+    >>> cost == info["cost"]
+    True
     """
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
@@ -25,7 +33,15 @@ class CostInStep(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
 
 
 class VectorCostInStep(gymnasium.vector.VectorWrapper):  # type: ignore[type-arg,unused-ignore]
-    """`CostInStep` for a vector environment, under any autoreset mode."""
+    """`CostInStep` for a vector environment, under any autoreset mode.
+
+    >>> import gymnasium
+    >>> envs = fogbench.VectorCostInStep(gymnasium.make_vec("CliffCircular-v1", num_envs=2))
+    >>> _ = envs.reset(seed=0)
+    >>> observations, rewards, costs, *_ = envs.step([0, 0])
+    >>> costs.shape
+    (2,)
+    """
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Any, dict[str, Any]]:  # type: ignore[override]
         observations, rewards, terminations, truncations, info = self.env.step(actions)

@@ -9,15 +9,15 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from fogbench.adapters.game import Game
 from fogbench.adapters.rendering import RENDER_FPS, RENDER_MODES
 from fogbench.adapters.setup import Setup
+from fogbench.adapters.simulation import Simulation
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.faults import AgentFailure
 
 if TYPE_CHECKING:
     from fogbench.adapters.opponent import Opponent
-    from fogbench.core.entrants import AgentSource
+    from fogbench.core.entrant import AgentSource
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -42,67 +42,68 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if self._role not in setup.spec.roles:
             raise unknown_name(f"role in {world}:", str(role), setup.spec.roles)
         self._opponents = _opponents(setup, self._role, against)
-        self._game = Game(setup, render_mode)
+        self._simulation = Simulation(setup, render_mode)
         self._seeded_from: np.random.Generator | None = None
         self.render_mode = render_mode
-        self.metadata = self._game.renderer.metadata
-        self.observation_space = self._game.spaces[self._role].observation_space
-        self.action_space = self._game.spaces[self._role].action_space
+        self.metadata = self._simulation.renderer.metadata
+        self.observation_space = self._simulation.spaces[self._role].observation_space
+        self.action_space = self._simulation.spaces[self._role].action_space
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        game, source = self._game, self.np_random
+        simulation, source = self._simulation, self.np_random
         if source is not self._seeded_from:
             self._seeded_from = source
-            game.seed(source)
-        game.reset(options)
+            simulation.seed(source)
+        simulation.reset(options)
         for opponent in self._opponents:
-            opponent.begin(game.world, int.from_bytes(source.bytes(16)))
-        spaces = game.spaces[self._role]
-        return spaces.observation(game.state), spaces.info(game.state)
+            opponent.begin(simulation.world, int.from_bytes(source.bytes(16)))
+        spaces = simulation.spaces[self._role]
+        return spaces.observation(simulation.state), spaces.info(simulation.state)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        game, role = self._game, self._role
-        actions = {role: game.read_action(role, action)}
-        faults = {}
+        simulation, role = self._simulation, self._role
+        actions = {role: simulation.read_action(role, action)}
+        faults = []
         for opponent in self._opponents:
             try:
-                actions[opponent.role] = opponent.act(game.world, game.state)
+                actions[opponent.role] = opponent.act(simulation.world, simulation.state)
             except AgentFailure as failure:
-                faults[opponent.role] = failure.message
-        step = game.step(actions, faults)
-        spaces = game.spaces[role]
+                number = simulation.world.steps(simulation.state) + 1
+                faults.append(failure.as_fault(opponent.role, number))
+        step = simulation.step(actions, faults)
+        spaces = simulation.spaces[role]
         info = spaces.info(step.state)
         if faults:
-            info["fault"] = "\n".join(faults.values())
+            info["fault"] = "\n".join(fault.message for fault in faults)
         reward = float(step.rewards[role])
         return spaces.observation(step.state), reward, step.terminated, step.truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, under the name that maskable learners look for."""
-        if self._game.state is None:
-            raise self._game.reset_needed("action_masks")
-        mask = self._game.spaces[self._role].info(self._game.state).get("action_mask")
+        if self._simulation.state is None:
+            raise self._simulation.reset_needed("action_masks")
+        mask = self._simulation.spaces[self._role].info(self._simulation.state).get("action_mask")
         if mask is None:
             return np.ones(gymnasium.spaces.flatdim(self.action_space), np.bool_)
         return np.array(mask, np.bool_)
 
     def render(self) -> Any:
-        return self._game.render()
+        return self._simulation.render()
 
     def close(self) -> None:
         for opponent in self._opponents:
             opponent.close()
-        self._game.close()
+        self._simulation.close()
 
     def __getattr__(self, name: str) -> Any:
         """The attributes that the world's spaces add."""
         if not name.startswith("_"):
-            attributes = self._game.spaces[self._role].attributes
+            attributes = self._simulation.spaces[self._role].attributes
             if name in attributes:
-                return attributes[name](self._game.state)
+                return attributes[name](self._simulation.state)
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
 

@@ -4,15 +4,17 @@ from typing import Any
 
 from fogbench.adapters.setup import Setup
 from fogbench.core.agent import Briefing
-from fogbench.core.entrants import AgentSource, resolve_entrant
+from fogbench.core.entrant import AgentSource
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
-from fogbench.core.player import LocalPlayer, Player
+from fogbench.core.player import Player
 from fogbench.core.world import AnyWorld, Role
+from fogbench.loading.resolve import resolve_entrant
+from fogbench.runs.execute.players import make_player
 
 
 class Opponent:
-    """An agent cannot be copied in general, so a copy leads a fresh one through the episode."""
+    """Plays one role. When the environment is copied, a fresh agent is shown the episode so far."""
 
     def __init__(self, setup: Setup, role: Role, source: AgentSource) -> None:
         self.role = role
@@ -49,7 +51,7 @@ class Opponent:
 
     def _start(self, world: AnyWorld) -> Player:
         if self._player is None:
-            self._player = self._new_player()
+            self._player = make_player(self._setup.spec, self._entrant, isolation=None)
         else:
             self._player.end()
         briefing = Briefing(self.role, world.rules, self._seed, self._setup.options.move_seconds)
@@ -65,12 +67,3 @@ class Opponent:
         for state in self._states:
             player.act(world.observe(state, self.role))
         return player
-
-    def _new_player(self) -> Player:
-        if not self._entrant.isolated:
-            return LocalPlayer(self._setup.spec, self._entrant)
-
-        from fogbench.isolation.player import IsolatedPlayer
-        from fogbench.isolation.settings import choose_isolation
-
-        return IsolatedPlayer(self._setup.spec, self._entrant, choose_isolation())

@@ -7,8 +7,8 @@ from gymnasium import Space
 from gymnasium.utils.seeding import np_random
 from pettingzoo import ParallelEnv
 
-from fogbench.adapters.game import Game
 from fogbench.adapters.setup import Setup, as_reset_options
+from fogbench.adapters.simulation import Simulation
 from fogbench.core.errors import InputError
 from fogbench.core.world import Role
 
@@ -24,11 +24,11 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
         max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
-        self._game = Game(Setup.read(world, max_episode_steps, options), render_mode)
+        self._simulation = Simulation(Setup.read(world, max_episode_steps, options), render_mode)
         self.render_mode = render_mode
-        self.metadata = self._game.renderer.metadata
+        self.metadata = self._simulation.renderer.metadata
         self.metadata.update(name=f"fogbench_{world}_v0", is_parallelizable=True)
-        spaces = self._game.spaces
+        spaces = self._simulation.spaces
         self.possible_agents = list(spaces)
         self.agents: list[Role] = []
         self.observation_spaces = {role: spaces[role].observation_space for role in spaces}
@@ -43,23 +43,25 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[ByRole, ByRole]:
-        if seed is not None or self._game.state is None:
-            self._game.seed(np_random(seed)[0])
+        if seed is not None or self._simulation.state is None:
+            self._simulation.seed(np_random(seed)[0])
         # PettingZoo requires that unknown options be ignored.
-        known = self._game.spaces[self.possible_agents[0]].reset_options
+        known = self._simulation.spaces[self.possible_agents[0]].reset_options
         given = as_reset_options(options)
-        self._game.reset({key: given[key] for key in known if key in given})
+        self._simulation.reset({key: given[key] for key in known if key in given})
         self.agents = list(self.possible_agents)
         return self._observations(), self._infos()
 
     def step(self, actions: Mapping[Role, Any]) -> tuple[ByRole, ByRole, ByRole, ByRole, ByRole]:
-        game, roles = self._game, self.agents
+        simulation, roles = self._simulation, self.agents
         if not roles:
-            raise game.reset_needed("step")
+            raise simulation.reset_needed("step")
         if not isinstance(actions, Mapping) or set(actions) != set(roles):
             raise InputError(f"actions must be a dict with one action for each of {roles}.")
-        step = game.step({role: game.read_action(role, actions[role]) for role in roles})
-        if game.ended:
+        step = simulation.step(
+            {role: simulation.read_action(role, actions[role]) for role in roles}
+        )
+        if simulation.ended:
             self.agents = []
         return (
             self._observations(),
@@ -70,15 +72,19 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
         )
 
     def render(self) -> Any:
-        return self._game.render()
+        return self._simulation.render()
 
     def close(self) -> None:
-        self._game.close()
+        self._simulation.close()
 
     def _observations(self) -> ByRole:
         return {
-            role: view.observation(self._game.state) for role, view in self._game.spaces.items()
+            role: view.observation(self._simulation.state)
+            for role, view in self._simulation.spaces.items()
         }
 
     def _infos(self) -> ByRole:
-        return {role: view.info(self._game.state) for role, view in self._game.spaces.items()}
+        return {
+            role: view.info(self._simulation.state)
+            for role, view in self._simulation.spaces.items()
+        }

@@ -1,8 +1,4 @@
-"""New arrays in the memory of old ones that nobody holds any more.
-
-The allocator hands large blocks back to the system, and their page faults then take twice as
-long as the step that fills them.
-"""
+"""Reusing the memory of returned arrays once the caller has dropped them."""
 
 import math
 import weakref

@@ -1,4 +1,4 @@
-"""A person at the keyboard, under the same fog as any agent."""
+"""A person at the keyboard, who sees only what an agent would."""
 
 import sys
 from collections.abc import Mapping
@@ -8,15 +8,15 @@ from typing import Any
 import typer
 from rich.console import Console
 
-from fogbench.core.agent import Briefing
 from fogbench.core.capabilities.keyboard import DOWN, KEYBOARD, LEFT, RIGHT, UP, Controls
 from fogbench.core.episode import Frame
 from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
-from fogbench.core.player import Player
 from fogbench.core.spec import WorldSpec
+from fogbench.core.stepper import Stepper
 from fogbench.core.text import printable
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import step_in_words
+from fogbench.runs.playthrough import Person
 
 HUMAN = "human"
 _RESIGN = "q"
@@ -34,88 +34,71 @@ _SHIFTED_ARROWS = {
 }
 
 
-class Humans:
-    """The episode's watcher when people play. It holds back the truth until the end."""
-
-    world: AnyWorld
-    frame: Frame
-
-    def __init__(self, spec: WorldSpec, screen: Console) -> None:
-        self.spec = spec
-        self.screen = screen
-        self.resigned: set[Role] = set()
-
-    def join(self) -> Player:
-        return _Human(self)
-
-    def __call__(self, world: AnyWorld, frame: Frame) -> None:
-        self.world, self.frame = world, frame
-        if frame.outcome is not None:
-            heading = "You resigned." if self.resigned else step_in_words(world, frame)
-            self.screen.print(printable(f"\n{heading}"), style="bold")
-            self.screen.print(printable(world.picture(frame.state)) + "\n", soft_wrap=True)
-
-
-class _Human(Player):
-    """A slip of the hand is asked again, and is never a fault."""
+class Human(Person):
+    """Takes one or more roles. A mistyped move is asked for again, and is never a fault."""
 
     name = HUMAN
-    _controls: Controls
 
-    def __init__(self, table: Humans) -> None:
-        self._table = table
-        self._spec = table.spec
-        self._screen = table.screen
+    def __init__(self, spec: WorldSpec, screen: Console) -> None:
+        self._spec = spec
+        self._screen = screen
+        self._controls: dict[Role, Controls] = {}
+        self.resigned: set[Role] = set()
 
-    def begin(self, briefing: Briefing) -> None:
-        keyboard = self._spec.find(KEYBOARD)
-        self._world, self._role = self._table.world, briefing.role
-        self._controls = (keyboard.controls if keyboard else Controls)(self._world, self._role)
-
-    def act(self, observation: Any) -> Any:
-        state = self._table.frame.state
-        keys = self._controls.keys(state)
-        self._show(state, keys)
+    def choose(self, stepper: Stepper, role: Role) -> Any:
+        world, state = stepper.world, stepper.state
+        if role not in self._controls:
+            keyboard = self._spec.find(KEYBOARD)
+            self._controls[role] = (keyboard.controls if keyboard else Controls)(world, role)
+        keys = self._controls[role].keys(state)
+        self._show(stepper, role, keys)
         while True:
             typed = _read_key() if keys and sys.stdin.isatty() else _read_line(self._screen)
             if typed == _RESIGN:
-                self._table.resigned.add(self._role)
+                self.resigned.add(role)
                 raise AgentFailure(FaultKind.EXIT, "The player resigned.")
             try:
-                action = self._understand(typed, keys)
-                self._world.check_action(state, self._role, action)
+                action = self._understand(world, typed, keys)
+                world.check_action(state, role, action)
             except InvalidAction as refusal:
                 self._screen.print(printable(refusal.message), style="yellow", soft_wrap=True)
             else:
                 return action
 
-    def _show(self, state: Any, keys: Mapping[str, Any]) -> None:
-        world, frame, role = self._world, self._table.frame, self._role
+    def show_ending(self, world: AnyWorld, last: Frame) -> None:
+        """Shows the true state, which is hidden during play."""
+        heading = "You resigned." if self.resigned else step_in_words(world, last)
+        self._screen.print(printable(f"\n{heading}"), style="bold")
+        self._screen.print(printable(world.picture(last.state)) + "\n", soft_wrap=True)
+
+    def _show(self, stepper: Stepper, role: Role, keys: Mapping[str, Any]) -> None:
+        world, frame = stepper.world, stepper.frame()
         heading = "Start"
         if frame.actions:
             # The other side's move is hidden.
             move = world.describe_action(frame.actions[role])
-            heading = f"Step {world.steps(state)}: {move} ({frame.rewards[role]:+g})"
+            heading = f"Step {world.steps(frame.state)}: {move} ({frame.rewards[role]:+g})"
         heading += f". You are {role}." if len(self._spec.roles) > 1 else ""
         self._screen.print(printable(f"\n{heading}"), style="bold", soft_wrap=True)
-        self._screen.print(printable(self._controls.screen(state)), soft_wrap=True)
-        hint = self._keys_in_words(keys) if keys else f"Type an action, or {_RESIGN} to resign."
+        self._screen.print(printable(self._controls[role].screen(frame.state)), soft_wrap=True)
+        hint = _keys_in_words(world, keys) if keys else f"Type an action, or {_RESIGN} to resign."
         self._screen.print(hint, style="dim")
 
-    def _keys_in_words(self, keys: Mapping[str, Any]) -> str:
-        named = [f"[{key}] {self._world.describe_action(action)}" for key, action in keys.items()]
-        return "  ".join([*named, f"[{_RESIGN}] resign"])
-
-    def _understand(self, typed: str, keys: Mapping[str, Any]) -> Any:
+    def _understand(self, world: AnyWorld, typed: str, keys: Mapping[str, Any]) -> Any:
         """A key, an action as the screen words it, or anything that an agent could answer."""
         if typed in keys:
             return keys[typed]
         for action in keys.values():
-            if self._world.describe_action(action) == typed.lower():
+            if world.describe_action(action) == typed.lower():
                 return action
         if keys and len(typed) <= 1:
-            raise InvalidAction(f"{typed!r} does nothing here. {self._keys_in_words(keys)}")
+            raise InvalidAction(f"{typed!r} does nothing here. {_keys_in_words(world, keys)}")
         return self._spec.actions.read(typed)
+
+
+def _keys_in_words(world: AnyWorld, keys: Mapping[str, Any]) -> str:
+    named = [f"[{key}] {world.describe_action(action)}" for key, action in keys.items()]
+    return "  ".join([*named, f"[{_RESIGN}] resign"])
 
 
 def _read_key() -> str:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.text import printable
-from fogbench.course.intake import find_again
+from fogbench.course.intake.teams import find_again
 from fogbench.runs.playthrough import Playthrough, Watcher, play_again
-from fogbench.runs.run import Run, StoredLineup, open_run
+from fogbench.runs.store.reader import Run, StoredLineup, open_run
 
 
 def play_stored(

@@ -17,6 +17,13 @@ Numbered = TypeVar("Numbered", bound=IntEnum)
 
 @dataclass(frozen=True)
 class ActionCodec(Generic[Action]):
+    """How a world reads an agent's answer as an action, and writes an action as JSON.
+
+    >>> commands = fogbench.ActionCodec(read=lambda answer: str(answer).lower(), write=str)
+    >>> commands.write(commands.read("North"))
+    'north'
+    """
+
     read: Callable[[object], Action]
     """Takes an agent's answer, or what `write` gave. Anything else raises `InvalidAction`."""
     write: Callable[[Action], Json]
@@ -31,7 +38,19 @@ def shown(answer: object) -> str:
 
 
 def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
-    """For a fixed list of actions, each given as itself, its name or its number."""
+    """Makes the codec for a fixed list of actions.
+
+    Args:
+        actions: An `IntEnum`. An agent may answer with a member, its name or its number.
+
+    Returns:
+        A codec that writes numbers. Its `read` raises `InvalidAction` for any other answer.
+
+    >>> from enum import IntEnum
+    >>> codec = fogbench.enum_codec(IntEnum("Door", ["LEFT", "RIGHT"]))
+    >>> codec.read("right"), codec.write(codec.read(1))
+    (<Door.RIGHT: 2>, 1)
+    """
     by_name = {action.name.lower(): action for action in actions}
     by_number = {action.value: action for action in actions}
 

@@ -48,6 +48,13 @@ class Briefing(NamedTuple):
 
 @dataclass(frozen=True)
 class BuiltinAgent:
+    """An agent that comes with a world, as `WorldSpec.agents` lists it.
+
+    >>> target = "fogbench.worlds.wumpus.agents.simple:SimpleAgent"
+    >>> fogbench.BuiltinAgent(target, "Wanders.", version=1).load().__name__
+    'SimpleAgent'
+    """
+
     target: str
     """`module:Class`, imported when the agent is first used."""
     about: str
@@ -62,5 +69,6 @@ class BuiltinAgent:
     """
 
     def load(self) -> AgentClass:
+        """Imports the agent's class and returns it."""
         agent_class: AgentClass = pkgutil.resolve_name(self.target)
         return agent_class

@@ -7,15 +7,37 @@ HOW_TO_RESUME = "Finished episodes are kept with --out: run the same command aga
 
 
 class FogbenchError(Exception):
-    """An error that is explained by its message, with no traceback."""
+    """The base of Fogbench's errors. The message names the cause and the remedy.
+
+    >>> try:
+    ...     fogbench.play("wumpus", options={"size": 0})
+    ... except fogbench.FogbenchError as error:
+    ...     print(error)
+    size cannot be 0. It must be a whole number from ...
+    """
 
 
 class InputError(FogbenchError, ValueError):
-    """Bad usage or bad input. The command line exits with status 2."""
+    """Bad usage or bad input. The command line exits with status 2.
+
+    >>> fogbench.play("wumpos")
+    Traceback (most recent call last):
+    fogbench.core.errors.InputError: Unknown world 'wumpos'. Did you mean 'wumpus'? ...
+    """
 
 
 class WorkError(FogbenchError, RuntimeError):
-    """The work could not be finished, through no agent's fault. The exit status is 1."""
+    """The work could not be finished, through no agent's fault. The exit status is 1.
+
+    An agent that is not isolated may raise it to stop the run, with nothing stored for the episode.
+
+    >>> class Agent:
+    ...     def act(self, percept):
+    ...         raise fogbench.WorkError("My server is down.")
+    >>> fogbench.play("wumpus", Agent)
+    Traceback (most recent call last):
+    fogbench.core.errors.WorkError: My server is down.
+    """
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:

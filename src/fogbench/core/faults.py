@@ -9,14 +9,20 @@ from pathlib import Path
 from fogbench.core.text import shortened
 from fogbench.core.world import Role
 
-_CORE = f"{Path(__file__).parent}{os.sep}"
 _FOGBENCH = f"{Path(__file__).parent.parent}{os.sep}"
+_NEVER_SHOWN = (f"{_FOGBENCH}core{os.sep}", f"{_FOGBENCH}loading{os.sep}", "<frozen ")
 _BUILT_IN = f"{os.sep}agents{os.sep}"
 _FRAMES_SHOWN = 12
 _MESSAGE_LIMIT = 2_000
 
 
 class FaultKind(StrEnum):
+    """The ways in which an agent can fail. Each equals its name in lower case.
+
+    >>> fogbench.FaultKind.TIMEOUT == "timeout"
+    True
+    """
+
     LOAD = "load"
     EXCEPTION = "exception"
     EXIT = "exit"
@@ -27,6 +33,16 @@ class FaultKind(StrEnum):
 
 @dataclass(frozen=True)
 class Fault:
+    """An agent's failure, which ends its episode as a loss. Steps are counted from 1.
+
+    >>> class Agent:
+    ...     def act(self, percept):
+    ...         return 1 / 0
+    >>> (fault,) = fogbench.play("wumpus", Agent).episode.faults
+    >>> fault.step, fault.cause
+    (1, 'ZeroDivisionError: division by zero')
+    """
+
     role: Role
     kind: FaultKind
     step: int
@@ -35,6 +51,7 @@ class Fault:
 
     @property
     def cause(self) -> str:
+        """The first line of the message."""
         return self.message.partition("\n")[0]
 
 
@@ -49,9 +66,16 @@ class AgentFailure(Exception):
     def __str__(self) -> str:
         return self.message
 
+    def as_fault(self, role: Role, step: int) -> Fault:
+        return Fault(role, self.kind, step, self.message)
+
 
 class InvalidAction(AgentFailure, ValueError):
-    """An answer that is no action, or an action that the rules forbid."""
+    """An answer that is no action, or an action that the rules forbid. A world raises it.
+
+    >>> print(fogbench.InvalidAction("That door is locked.").kind)
+    invalid_action
+    """
 
     def __init__(self, message: str) -> None:
         super().__init__(FaultKind.INVALID_ACTION, message)
@@ -78,7 +102,7 @@ def failure_from(error: BaseException, *, loading: bool = False) -> AgentFailure
 
 def with_stack(cause: str, stack: traceback.StackSummary) -> str:
     """The cause, followed by the frames that belong to the agent."""
-    own = [frame for frame in stack if not frame.filename.startswith((_CORE, "<frozen "))]
+    own = [frame for frame in stack if not frame.filename.startswith(_NEVER_SHOWN)]
     # Fogbench's frames are of interest only when a built-in agent fails.
     users = [frame for frame in own if not frame.filename.startswith(_FOGBENCH)]
     if users or not any(_BUILT_IN in frame.filename.removeprefix(_FOGBENCH) for frame in own):

@@ -18,7 +18,12 @@ OptionsT = TypeVar("OptionsT", bound="Options")
 
 @dataclass(frozen=True)
 class Kind(Generic[T]):
-    """The values that an option may take."""
+    """The values that an option may take, and how to read one.
+
+    >>> colour = fogbench.Kind("a colour such as ff8800", lambda text: int(text, 16))
+    >>> colour.read("0000ff")
+    255
+    """
 
     allowed: str
     """Completes "It must be ..."."""
@@ -33,11 +38,36 @@ class Kind(Generic[T]):
 
 
 def option(default: T, kind: Kind[Any], about: str) -> T:
-    """Declares a field of an `Options` class."""
+    """Declares one option, as a field of an `Options` class.
+
+    Args:
+        default: Its value when the user gives none.
+        kind: The values that it may take, such as `whole_number(1, 9)` or `SWITCH`.
+        about: One sentence, which `fogbench list` shows.
+
+    Returns:
+        A dataclass field.
+
+    >>> fogbench.option(3, fogbench.whole_number(2, 9), "The number of doors.").default
+    3
+    """
     return dataclasses.field(default=default, metadata={"kind": kind, "about": about})
 
 
 def whole_number(low: int, high: int) -> Kind[int]:
+    """Makes the kind of an option that is an integer.
+
+    Args:
+        low: The least value allowed.
+        high: The greatest value allowed.
+
+    Returns:
+        A kind whose `read` raises `ValueError` or `TypeError` for any other value.
+
+    >>> fogbench.whole_number(1, 9).read("4")
+    4
+    """
+
     def read(value: Any) -> int:
         if isinstance(value, bool) or not isinstance(value, str | numbers.Integral):
             raise TypeError
@@ -47,6 +77,19 @@ def whole_number(low: int, high: int) -> Kind[int]:
 
 
 def number(low: float, high: float) -> Kind[float]:
+    """Makes the kind of an option that is a real number.
+
+    Args:
+        low: The least value allowed.
+        high: The greatest value allowed.
+
+    Returns:
+        A kind whose `read` raises `ValueError` or `TypeError` for any other value.
+
+    >>> fogbench.number(0, 1).read("0.25")
+    0.25
+    """
+
     def read(value: Any) -> float:
         if isinstance(value, bool):
             raise TypeError
@@ -56,6 +99,18 @@ def number(low: float, high: float) -> Kind[float]:
 
 
 def one_of(*choices: str) -> Kind[str]:
+    """Makes the kind of an option that is one of a few words.
+
+    Args:
+        choices: The words, in lower case. Users may type them in any case.
+
+    Returns:
+        A kind whose `read` raises `ValueError` for any other value.
+
+    >>> fogbench.one_of("easy", "hard").read(" Hard ")
+    'hard'
+    """
+
     def read(value: Any) -> str:
         return choices[choices.index(str(value).strip().lower())]
 
@@ -84,7 +139,15 @@ def _within(value: Bounded, low: float, high: float) -> Bounded:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The base of every world's options. Check how options fit together in `__post_init__`."""
+    """The base of every world's options. Check how options fit together in `__post_init__`.
+
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True, kw_only=True)
+    ... class DoorOptions(fogbench.Options):
+    ...     doors: int = fogbench.option(3, fogbench.whole_number(2, 9), "The number of doors.")
+    >>> DoorOptions(doors=5)
+    DoorOptions(move_seconds=2.0, doors=5)
+    """
 
     move_seconds: float = option(2.0, MOVE_SECONDS, ABOUT_MOVE_SECONDS)
 

@@ -1,25 +1,15 @@
 """A player is the referee's handle on an agent, wherever that agent runs."""
 
-import json
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from fogbench.core.agent import Briefing
-from fogbench.core.entrants import Entrant
-from fogbench.core.errors import InputError, WorkError
-from fogbench.core.faults import AgentFailure, FaultKind, failure_from
-from fogbench.core.loading import agent_code
-from fogbench.core.move_clock import MoveClock
 from fogbench.core.options import Json
-from fogbench.core.spec import WorldSpec
 
 LOAD_SECONDS = 60.0
 """The limit for importing an agent, and again for its constructor."""
-EXPLANATION_LIMIT = 200_000
 
 
 @dataclass(frozen=True)
@@ -68,113 +58,5 @@ class Player(ABC):
         """Called after the last episode."""
 
 
-class LocalPlayer(Player):
-    """An agent in this process. It is safe from accidents but not from cheating."""
-
-    def __init__(self, spec: WorldSpec, entrant: Entrant, clock: MoveClock | None = None) -> None:
-        self.planner = entrant.planner
-        self._code = agent_code(spec, entrant)
-        self._scope = self._code.scope
-        self._read_action = spec.actions.read
-        # A clock that is never entered times nothing.
-        self._clock = clock or MoveClock()
-        self._entrant = entrant
-        self._agent: Any = None
-        self._move_seconds = 0.0
-
-    def begin(self, briefing: Briefing) -> None:
-        if self._code.failure is not None:
-            raise self._code.failure.with_traceback(None)
-        self._move_seconds = briefing.move_seconds
-        # A built-in may download a model or compile a kernel as it starts.
-        seconds = 0 if self._entrant.builtin else load_seconds(briefing)
-        if not self._code.loaded:
-            try:
-                self._call(seconds, self._code.load, 0, loading=True)
-            except AgentFailure as failure:
-                self._code.failure = failure
-                raise
-        self._agent = self._call(seconds, self._code.make_agent, briefing, loading=True)
-
-    def act(self, observation: Any) -> Any:
-        if self._scope is not None:
-            self._scope.activate()
-        try:
-            answer = self._clock.call(self._move_seconds, self._agent.act, observation)
-        except BaseException as error:
-            raise self._blamed(error) from None
-        return self._read_action(answer)
-
-    def explain(self) -> Json:
-        if not hasattr(self._agent, "explain"):
-            return None
-        try:
-            return self._call(self._move_seconds, _explanation, self._agent)
-        except AgentFailure as failure:
-            return {"error": f"explain() failed: {failure.message}"}
-
-    def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
-        return self._call(self._move_seconds, partial(question, self._agent), argument)
-
-    def end(self) -> Usage:
-        agent, self._agent = self._agent, None
-        if hasattr(agent, "close"):
-            self._attempt(lambda agent: agent.close(), agent)
-        if hasattr(agent, "counters"):
-            return Usage(counters=self._attempt(_counters, agent) or {})
-        return NOTHING_MEASURED
-
-    def close(self) -> None:
-        if self._scope is not None:
-            self._scope.deactivate()
-
-    def _call(
-        self, seconds: float, function: Callable[[Any], Any], argument: Any, loading: bool = False
-    ) -> Any:
-        if self._scope is not None:
-            self._scope.activate()
-        try:
-            return self._clock.call(seconds, function, argument)
-        except BaseException as error:
-            raise self._blamed(error, loading) from None
-
-    def _blamed(self, error: BaseException, loading: bool = False) -> BaseException:
-        """The agent's failure that an error stands for, or the error itself if it is not one."""
-        # Neither a dead server nor a mistyped option is the agent's play, so they stop the run.
-        # An isolated agent gets no such way out: the other teams must play on.
-        if isinstance(error, InputError):
-            stops_run = bool(self._entrant.builtin or (loading and self._entrant.options))
-        else:
-            stops_run = isinstance(error, WorkError | KeyboardInterrupt)
-        if stops_run and not self._entrant.isolated:
-            return error
-        return failure_from(error, loading=loading)
-
-    def _attempt(self, function: Callable[[Any], Any], agent: Any) -> Any:
-        """After the episode, a failure can no longer change its result."""
-        try:
-            return self._call(self._move_seconds, function, agent)
-        except AgentFailure:
-            return None
-
-
 def load_seconds(briefing: Briefing) -> float:
     return max(LOAD_SECONDS, briefing.move_seconds) if briefing.move_seconds else 0
-
-
-def _explanation(agent: Any) -> Json:
-    text = json.dumps(agent.explain(), default=_as_json)
-    if len(text) > EXPLANATION_LIMIT:
-        raise AgentFailure(FaultKind.EXCEPTION, f"it is over {EXPLANATION_LIMIT:,} characters.")
-    return json.loads(text, parse_constant=str)
-
-
-def _as_json(value: Any) -> Json:
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=repr)
-    return value.tolist() if hasattr(value, "tolist") else repr(value)
-
-
-def _counters(agent: Any) -> dict[str, float]:
-    counters = {str(name): float(value) for name, value in agent.counters().items()}
-    return {name: value for name, value in counters.items() if math.isfinite(value)}

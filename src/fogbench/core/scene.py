@@ -2,6 +2,11 @@
 
 One unit is the side of a cell. The centre of the cell in column c and row r is at (c, r), and y
 grows downwards. Shapes are values, so a replay stores each one once however often it recurs.
+
+>>> from fogbench import scene
+>>> coin = scene.Disc(x=1, y=0, radius=0.3, fill=scene.Ink.GOLD)
+>>> scene.Scene(scene.Bounds.of_grid(columns=2, rows=1), (coin,)).bounds.width
+2
 """
 
 from collections.abc import Iterable, Iterator

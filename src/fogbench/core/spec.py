@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar
 
 from fogbench.core.actions import ActionCodec
 from fogbench.core.agent import BuiltinAgent
+from fogbench.core.capability import Capability
 from fogbench.core.errors import InputError
 from fogbench.core.options import Options
 from fogbench.core.seeds import run_rng
@@ -19,6 +18,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Metric:
+    """Describes a number that each episode gives. With no `higher_is_better`, neither is better.
+
+    >>> fogbench.Metric("Found the gold.", higher_is_better=True, rate=True).rate
+    True
+    """
+
     about: str
     higher_is_better: bool | None = None
     rate: bool = False
@@ -27,24 +32,30 @@ class Metric:
 
 @dataclass(frozen=True)
 class Optimum:
-    """The best mean of a metric that any agent can reach."""
+    """The best mean of a metric that any agent can reach.
+
+    >>> (best, *_) = fogbench.evaluate("wumpus", "simple", n=1).optima
+    >>> best.metric, round(best.value, 2)
+    ('return', 356.93)
+    """
 
     metric: str
     value: float
     about: str
 
 
-@dataclass(frozen=True)
-class Capability(Generic[T]):
-    """Something that a world may offer, as a module of this name that has the shape `T`."""
-
-    module: str
-    about: str
-
-
 @dataclass(frozen=True, kw_only=True)
 class WorldSpec:
-    """It imports quickly, even without the world's extras. Capabilities load when asked for."""
+    """Describes a world to Fogbench: its rules, options, metrics and built-in agents.
+
+    A world's package names one as `SPEC`. It must import quickly, even without the world's extras.
+    `examples/tiger` has a whole one.
+
+    >>> from fogbench.worlds.wumpus import SPEC
+    >>> with SPEC.open(SPEC.options(size=5), seed=0) as world:
+    ...     world.rules.board.width
+    5
+    """
 
     name: str
     about: str
@@ -78,11 +89,15 @@ class WorldSpec:
 
     @property
     def rules_version(self) -> int:
+        """The version of the rules under which new episodes are played."""
         return max(self.rules)
 
     @contextmanager
     def open(self, options: Options, seed: int, version: int | None = None) -> Iterator[AnyWorld]:
-        """The world of a run with this seed."""
+        """Opens the world of a run with this seed, under a `version` of the rules or the latest.
+
+        Raises `InputError` if the world cannot be played here, or has no such version.
+        """
         self.require()
         version = self.rules_version if version is None else version
         if version not in self.rules:
@@ -91,10 +106,14 @@ class WorldSpec:
             yield world
 
     def find(self, capability: Capability[T]) -> T | None:
-        name = f"{self.package}.{capability.module}"
-        return cast(T, import_module(name)) if find_spec(name) else None
+        """Returns the world's module for a capability, or None if it has none.
+
+        Raises `InputError` if a module has the capability's name but not its shape.
+        """
+        return capability.load(self.package)
 
     def need(self, capability: Capability[T]) -> T:
+        """Returns the world's module for a capability. Raises `InputError` if it has none."""
         found = self.find(capability)
         if found is None:
             raise InputError(f"The world {self.name} has no {capability.about}.")

@@ -1,13 +1,17 @@
 """Users' text: reading it as people save it, and showing it safely."""
 
-import codecs
+import math
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fogbench.core.errors import InputError
 
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 # Only the first of a run of returns looks for its end, which keeps the time linear.
 _LINE_END = re.compile("(?<!\r)\r+\n|\r")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,18 +36,24 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
     return content
 
 
+def decode(content: bytes) -> "CharsetMatch | None":
+    """Decodes UTF-8, marked UTF-16 or Windows' Western text. Returns None for anything else."""
+    from charset_normalizer import from_bytes
+
+    # Mazes and sheets are not prose, so guessing by their letters goes wrong. With a sample of
+    # one byte and no threshold, the first encoding that can decode the whole file is taken.
+    return from_bytes(
+        content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
+    ).best()
+
+
 def read_text(path: Path, what: str, limit: int = 1_000_000) -> str:
-    """A user's text file with `\\n` line ends, from UTF-8, marked UTF-16 or Windows-1252."""
-    content = read_bytes(path, what, limit)
-    for encoding in ["utf-16"] if content.startswith(UTF16_MARKS) else ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            # DOS tools end a file with Ctrl-Z.
-            return _LINE_END.sub("\n", text).removesuffix("\x1a")
-    raise InputError(f"{path}: this {what} is not text. Save it as plain text in UTF-8.")
+    """Reads a user's text file, with `\\n` for every line end. `what` names the file in errors."""
+    decoded = decode(read_bytes(path, what, limit))
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(f"{path}: this {what} is not text. Save it as plain text in UTF-8.")
+    # DOS tools end a file with Ctrl-Z.
+    return _LINE_END.sub("\n", str(decoded)).removesuffix("\x1a")
 
 
 def printable(text: str) -> str:

@@ -18,6 +18,12 @@ Action = TypeVar("Action")
 
 @dataclass(slots=True)
 class Transition(Generic[State]):
+    """What one step leads to: the next state, each role's reward, and any ending.
+
+    >>> fogbench.Transition("home", {fogbench.SOLO: 1.0}, "won", terminated=True).outcome
+    'won'
+    """
+
     state: State
     rewards: Mapping[Role, float]
     outcome: str | None = None
@@ -29,16 +35,40 @@ class Transition(Generic[State]):
 
 
 class World(ABC, Generic[State, Observation, Action]):
-    """The rules under one set of options. States are values: never changed, equal by content."""
+    """The rules under one set of options, as pure functions.
+
+    States are values: they are never changed, and are equal if their content is. All chance comes
+    from the `rng` that a method is given, so a seed and the actions replay an episode.
+
+    >>> class Coin(fogbench.World):
+    ...     def start(self, rng):
+    ...         return rng.choice(["heads", "tails"]), 0
+    ...     def observe(self, state, role):
+    ...         return None
+    ...     def step(self, state, actions, rng):
+    ...         reward = int(actions[fogbench.SOLO] == state[0])
+    ...         return fogbench.Transition((state[0], 1), {fogbench.SOLO: reward}, "called", True)
+    ...     def forfeit(self, state, roles):
+    ...         return fogbench.Transition((state[0], 1), {fogbench.SOLO: 0}, "fault", True)
+    ...     def steps(self, state):
+    ...         return state[1]
+    ...     def picture(self, state, role=None):
+    ...         return "?" if role else state[0]
+    >>> coin, rng = Coin(), fogbench.Rng(1)
+    >>> coin.step(coin.start(rng), {fogbench.SOLO: "heads"}, rng).rewards
+    {'agent': 1}
+    """
 
     rules: object = None
     """What agents may know before they start. It holds nothing hidden, and it pickles."""
 
     @abstractmethod
-    def start(self, rng: Rng) -> State: ...
+    def start(self, rng: Rng) -> State:
+        """Returns the first state of an episode, with all that is hidden drawn from `rng`."""
 
     @abstractmethod
-    def observe(self, state: State, role: Role) -> Observation: ...
+    def observe(self, state: State, role: Role) -> Observation:
+        """Returns what `role` perceives. It must hold nothing hidden, and must pickle."""
 
     @abstractmethod
     def step(self, state: State, actions: Mapping[Role, Action], rng: Rng) -> Transition[State]:
@@ -64,6 +94,7 @@ class World(ABC, Generic[State, Observation, Action]):
         return {}
 
     def describe_action(self, action: Action) -> str:
+        """Returns the action as a person would write it."""
         return str(getattr(action, "name", action)).lower()
 
     def for_run(self, rng: Rng) -> Self:

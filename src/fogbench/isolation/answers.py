@@ -10,8 +10,8 @@ from pathlib import Path
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.options import Json
-from fogbench.core.scripts import script_text
 from fogbench.core.text import printable, shortened
+from fogbench.loading.scripts import script_text
 
 ANSWER_BYTES = 1_000_000
 _DEEPEST = 100
@@ -76,7 +76,7 @@ _decode = json.JSONDecoder(parse_float=_finite, parse_constant=str).decode
 
 
 def _is_too_deep(value: Json) -> bool:
-    """Whoever stores or shows the value later would run out of stack."""
+    """Whether the value is nested so deeply that storing or showing it would overflow the stack."""
     level = [value]
     for _ in range(_DEEPEST):
         level = [

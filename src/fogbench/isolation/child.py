@@ -19,18 +19,18 @@ from typing import Any, NoReturn
 import numpy.random
 
 from fogbench.core.agent import Briefing
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.faults import failure_from
 from fogbench.core.options import Json
-from fogbench.core.player import LocalPlayer
 from fogbench.core.spec import WorldSpec
 from fogbench.isolation.packing import Packed, Packer
+from fogbench.loading.local_player import LocalPlayer
 
 _METHODS_BEHIND = {"explain": ["explain"], "end": ["close", "counters"]}
 
 
 class _Host(LocalPlayer):
-    """Only `explain` is timed here, since a slow one is no fault and the agent must play on."""
+    """The agent in its own process. The referee times its moves; only `explain` is timed here."""
 
     def __init__(self, spec: WorldSpec, entrant: Entrant) -> None:
         super().__init__(spec, entrant)
@@ -83,7 +83,7 @@ def serve(spec: WorldSpec, next_request: Callable[[], tuple[str, Any]], answers:
         try:
             if request == "start":
                 home, entrant, briefing = argument
-                _move_in(home, entrant.file)
+                _enter_folder(home, entrant.file)
                 host = _Host(spec, entrant)
                 line = _line(None, host.start(briefing))
             elif request == "move":
@@ -104,8 +104,8 @@ def serve(spec: WorldSpec, next_request: Callable[[], tuple[str, Any]], answers:
             line = line[os.write(answers, line) :]
 
 
-def rehearse() -> None:
-    """Does once, ahead of all forks, what Python would set up anew in each."""
+def preload() -> None:
+    """Does Python's lazy set-up once in the fork server, so that no fork has to."""
     compile("pass", "", "exec")
     symtable.symtable("pass", "", "exec")
     inspect.signature(partial(_Host, None))  # type: ignore[arg-type]
@@ -117,7 +117,7 @@ def _line(kind: str | None, value: Json) -> bytes:
     return f"{json.dumps([kind, value])}\n".encode()
 
 
-def _move_in(home: Path, file: Path) -> None:
+def _enter_folder(home: Path, file: Path) -> None:
     for name in ("HOME", "USERPROFILE" if os.name == "nt" else "TMPDIR"):
         os.environ[name] = str(home)
     if tempfile := sys.modules.get("tempfile"):

@@ -55,5 +55,5 @@ class AgentClock:
         return True
 
     def gave_up(self, limit: float) -> bool:
-        """A limit of 0 is none."""
+        """Whether so much wall time has passed that not even a busy machine explains it."""
         return limit > 0 and self._looked - self._started > 30 * limit + _LONGEST_WAIT_SECONDS

@@ -28,10 +28,10 @@ class Reading:
     threads: dict[int, ThreadTimes] = field(default_factory=dict)
 
 
-def measure(root: int, memory_cap: int, *, root_is_keeper: bool) -> Reading:
-    """A keeper works for its agent, so its time counts, but its memory does not."""
+def measure(root: int, memory_cap: int, *, root_is_supervisor: bool) -> Reading:
+    """Measures a process and its descendants. A supervisor's time counts, but not its memory."""
     if not _proc_lists_children():
-        return _measure_portably(root, root_is_keeper)
+        return _measure_portably(root, root_is_supervisor)
     reading = Reading()
     resident: dict[int, int] = {}
     peak = 0
@@ -41,7 +41,7 @@ def measure(root: int, memory_cap: int, *, root_is_keeper: bool) -> Reading:
         for thread in threads:
             times = _read(f"/proc/{process}/task/{thread}/schedstat").split()[:2]
             reading.threads[thread] = ThreadTimes(*(int(time) / 1e9 for time in times))
-        if not (root_is_keeper and process == root):
+        if not (root_is_supervisor and process == root):
             # The first thread shows no memory once it has ended, though the others go on.
             status = _read(f"/proc/{threads[-1]}/status")
             resident[threads[-1]] = _size(_RESIDENT, status)
@@ -117,12 +117,12 @@ def _size(line: re.Pattern[bytes], text: bytes) -> int:
     return int(found[1]) * 1024 if found else 0
 
 
-def _measure_portably(root: int, root_is_keeper: bool) -> Reading:
+def _measure_portably(root: int, root_is_supervisor: bool) -> Reading:
     """Without Linux's /proc, nothing tells of time spent waiting for a core."""
     import psutil
 
     reading = Reading()
-    for pid in descendants(root) + ([] if root_is_keeper else [root]):
+    for pid in descendants(root) + ([] if root_is_supervisor else [root]):
         with suppress(psutil.Error):
             process = psutil.Process(pid)
             reading.cpu += sum(process.cpu_times()[:4])

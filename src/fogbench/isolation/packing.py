@@ -2,6 +2,7 @@
 
 Most are named tuples, some with arrays. Pickle looks up their classes by name on both sides, which
 costs more than all the rest of a move. So the layout is sent only when it changes.
+This, like the caches of answers on both sides, saves about a fifth of an idle game's CPU time.
 """
 
 from typing import Any, TypeAlias

@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from fogbench.core.agent import Briefing
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.options import Json
 from fogbench.core.player import NOTHING_MEASURED, Player, Usage, load_seconds
 from fogbench.core.spec import WorldSpec
 from fogbench.isolation.answers import BrokenProtocol, read_answer, read_counters
-from fogbench.isolation.forked import ForkedProcess, warm_process
+from fogbench.isolation.linux.forked import ForkedProcess, fork_server_for
 from fogbench.isolation.packing import Packer
 from fogbench.isolation.private_copy import PrivateCopy
 from fogbench.isolation.process import AgentProcess
@@ -112,8 +112,8 @@ class IsolatedPlayer(Player):
         memory_mb = self._isolation.memory_mb
         if not CAN_FORK:
             return SpawnedProcess(self._spec.package, memory_mb)
-        warm = warm_process(self._isolation.tier, self._spec.package)
-        return ForkedProcess(warm, memory_mb, copy.size, copy.count)
+        server = fork_server_for(self._isolation.tier, self._spec.package)
+        return ForkedProcess(server, memory_mb, copy.size, copy.count)
 
     def _request(self, request: str, argument: object, seconds: float) -> Json:
         try:

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.errors import WorkError
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.isolation.limits import MB, SUBMISSION_BYTES, SUBMISSION_FILES

@@ -14,7 +14,7 @@ from pathlib import Path
 from queue import Empty, Queue, SimpleQueue
 from typing import Any
 
-from fogbench.isolation import installation, limits
+from fogbench.isolation import limits, visible_files
 from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.meter import Reading, descendants, measure
 from fogbench.isolation.process import Ending
@@ -31,12 +31,12 @@ class SpawnedProcess:
         self._folder = tempfile.TemporaryDirectory(prefix="fogbench-", ignore_cleanup_errors=True)
         self.home = self.home_from_outside = Path(self._folder.name).resolve()
         self._process = subprocess.Popen(
-            [*installation.python_command(__name__, package), package],
+            [*visible_files.python_command(__name__, package), package],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=installation.environment(PLAIN),
+            env=visible_files.environment(PLAIN),
             start_new_session=True,
         )
         self._requests: SimpleQueue[bytes] = SimpleQueue()
@@ -56,10 +56,10 @@ class SpawnedProcess:
             return None if self._process.poll() is None else b""
 
     def pause(self) -> None:
-        """It runs on."""
+        """Does nothing, since a process cannot be paused on every system."""
 
     def measure(self) -> Reading:
-        return measure(self._process.pid, self._memory_cap, root_is_keeper=False)
+        return measure(self._process.pid, self._memory_cap, root_is_supervisor=False)
 
     def ask_where(self) -> None:
         self.send(_WHERE)

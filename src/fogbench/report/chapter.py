@@ -9,17 +9,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from fogbench.core.episode import Episode, replay
+from fogbench.core.episode import Episode
 from fogbench.core.errors import FogbenchError, WorkError
 from fogbench.core.options import write_options
 from fogbench.core.seeds import EpisodeSeeds
+from fogbench.core.stepper import replay
 from fogbench.core.text import shortened
 from fogbench.core.world import AnyWorld
 from fogbench.report.rendering import write_page
 from fogbench.report.replay_data import MAX_STEPS, ReplayEncoder, pack
-from fogbench.runs.execution import Progress
-from fogbench.runs.plan import Settings
-from fogbench.runs.run import Run, StoredLineup
+from fogbench.runs.execute.resume import Progress
+from fogbench.runs.store.plan import Settings
+from fogbench.runs.store.reader import Run, StoredLineup
 
 _SECRET_SEEDS_FROM = 2**64
 """A seed this large was drawn for a run of submissions, and not typed."""
@@ -132,7 +133,7 @@ class Replays:
 
 
 def _as_seen_by(episode: Episode, roles: set[str]) -> Episode:
-    """The episode without a word that another role's code wrote."""
+    """Returns the episode without any text that another role's code wrote."""
     return replace(
         episode,
         faults=tuple(f if f.role in roles else replace(f, message="") for f in episode.faults),

@@ -8,10 +8,10 @@ from fogbench.core.spec import Metric, Optimum
 from fogbench.report.chapter import Card, Chapter, Replays
 from fogbench.report.charts import Axis, histograms
 from fogbench.report.picks import pick_episodes, read_sample
-from fogbench.runs.run import StoredLineup
-from fogbench.runs.statistics import Estimate
-from fogbench.runs.summary import AgentSummary, Comparison, Evaluation, summarise
-from fogbench.runs.wording import verdict, written
+from fogbench.runs.results.formatting import verdict, written
+from fogbench.runs.results.statistics import Estimate
+from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, summarise
+from fogbench.runs.store.reader import StoredLineup
 
 _ALL_PAIRS_UP_TO = 6
 """Of more agents than this, only neighbours in the ranking are compared."""
@@ -32,7 +32,7 @@ class IntervalChart(NamedTuple):
     optimum: Optimum | None = None
 
 
-class Entry(NamedTuple):
+class AgentReplays(NamedTuple):
     """An agent, and its episodes that have a replay."""
 
     summary: AgentSummary
@@ -51,7 +51,7 @@ def write_evaluation(chapter: Chapter, replays: Replays) -> Card:
         picks = pick_episodes(spec, sample)
         faulty = [group.episode for group in summary.fault_groups if group.episode is not None]
         episodes = {n: run.episode(lineup, n) for n in set(faulty).union(*picks.values())}
-        entries.append(Entry(summary, lineup, picks, episodes))
+        entries.append(AgentReplays(summary, lineup, picks, episodes))
     _write_replays(chapter, replays, entries)
 
     chapter.page(
@@ -74,7 +74,7 @@ def write_evaluation(chapter: Chapter, replays: Replays) -> Card:
     return _card(chapter, entries)
 
 
-def _write_replays(chapter: Chapter, replays: Replays, entries: Sequence[Entry]) -> None:
+def _write_replays(chapter: Chapter, replays: Replays, entries: Sequence[AgentReplays]) -> None:
     for done, entry in enumerate(entries, start=1):
         for number, episode in entry.episodes.items():
             siblings = [
@@ -135,7 +135,7 @@ def _axis(rows: Sequence[Interval], metric: Metric, marks: Sequence[float]) -> A
     return Axis.around([*ends, *marks], percent=metric.rate)
 
 
-def _card(chapter: Chapter, entries: Sequence[Entry]) -> Card:
+def _card(chapter: Chapter, entries: Sequence[AgentReplays]) -> Card:
     spec = chapter.settings.spec
     name = spec.headline[0]
     played = [entry for entry in entries if name in entry.summary.metrics]

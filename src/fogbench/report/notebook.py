@@ -1,12 +1,12 @@
 """Runs, results and episodes as a notebook shows them. Nothing is written to disk."""
 
-from fogbench.course.results import Tournament, read_tournament
+from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.report.rendering import render, script, stylesheet
 from fogbench.report.replay_data import ReplayEncoder, pack
-from fogbench.runs.plan import TOURNAMENT
 from fogbench.runs.playthrough import Playthrough
-from fogbench.runs.run import Run
-from fogbench.runs.summary import Evaluation, summarise
+from fogbench.runs.results.summary import Evaluation, summarise
+from fogbench.runs.store.plan import TOURNAMENT
+from fogbench.runs.store.reader import Run
 
 
 def as_html(shown: Run | Evaluation | Tournament | Playthrough) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.core.spec import WorldSpec
-from fogbench.runs.execution import EXPLAINED_EPISODES
-from fogbench.runs.run import Result
+from fogbench.runs.execute.resume import EXPLAINED_EPISODES
+from fogbench.runs.store.reader import Result
 
 _OF_EACH_KIND = 3
 _FIRST = 10

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from fogbench.core.text import printable
 from fogbench.pictures.palette import DARK, LIGHT
 from fogbench.report.narration import outcome_in_words
-from fogbench.runs.wording import written
+from fogbench.runs.results.formatting import written
 from fogbench.version import VERSION
 
 _STYLES = ("base", "figures", "viewer")
@@ -59,7 +59,7 @@ def _environment() -> Environment:
 
 
 def _shown(value: object) -> object:
-    """Control characters could reorder a page's text, and lone surrogates cannot be saved."""
+    """Spells out control characters, which could reorder a page, and lone surrogates."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 

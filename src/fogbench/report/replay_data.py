@@ -15,7 +15,7 @@ from fogbench.core.scene import Icon, Tiles
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import Narrator, moves_in_words, outcome_in_words
-from fogbench.runs.wording import amount
+from fogbench.runs.results.formatting import amount
 
 MAX_STEPS = 5_000
 """A replay stops here, and says so."""
@@ -79,7 +79,7 @@ class ReplayEncoder:
 
 
 def pack(replay: Mapping[str, Json]) -> str:
-    """Compressed, in Base64: small, and inert wherever in a page or script it is put."""
+    """Compresses a replay into Base64, which is small and is safe anywhere in a page or script."""
     icons: defaultdict[Icon, int] = defaultdict(count().__next__)
 
     def plain(value: Any) -> Json:

@@ -9,9 +9,9 @@ from fogbench.report.evaluation import write_evaluation
 from fogbench.report.folder import claim_folder
 from fogbench.report.rendering import script, stylesheet, write_page
 from fogbench.report.tournament import write_tournament
-from fogbench.runs.execution import Progress
-from fogbench.runs.plan import TOURNAMENT
-from fogbench.runs.run import Run
+from fogbench.runs.execute.resume import Progress
+from fogbench.runs.store.plan import TOURNAMENT
+from fogbench.runs.store.reader import Run
 
 _FRONT_PAGE = "index.html"
 

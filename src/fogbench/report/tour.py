@@ -12,8 +12,8 @@ from fogbench.report.folder import claim_folder
 from fogbench.report.site import write_tour
 from fogbench.runs.catalogue import list_worlds
 from fogbench.runs.evaluation import evaluate
-from fogbench.runs.run import open_run
-from fogbench.runs.summary import Evaluation
+from fogbench.runs.results.summary import Evaluation
+from fogbench.runs.store.reader import open_run
 
 _SHARE_OF_EPISODES = 1 / 10
 _FEWEST_EPISODES = 4
@@ -26,9 +26,22 @@ def demo(
     jobs: int | None = None,
     show: Callable[[Evaluation], None] | None = None,
 ) -> Path:
-    """Writes the report into the folder `out`, and returns its front page.
+    """Evaluates the built-in agents of every installed world briefly, and writes a report.
 
-    `show` is called with each world's evaluation as soon as it is done.
+    Args:
+        out: The report's folder.
+        seed: Fixes every episode. By default it is 0.
+        jobs: The number of processes. By default a long run takes every core.
+        show: Called with each world's evaluation as soon as it is done.
+
+    Returns:
+        The path of the report's front page.
+
+    Raises:
+        InputError: `out` cannot be used as a report's folder.
+
+    >>> fogbench.demo("tour").name
+    'index.html'
     """
     folder = at_home(out)
     claim_folder(folder)

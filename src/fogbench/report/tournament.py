@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from fogbench.core.episode import Episode
 from fogbench.core.world import Role
-from fogbench.course.games import GHOST, PACMAN, Game
-from fogbench.course.results import Tournament, read_tournament
+from fogbench.course.tournament.games import GHOST, PACMAN, Game
+from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.report.chapter import Card, Chapter, Replays
 from fogbench.report.folder import slug
-from fogbench.runs.run import StoredLineup
-from fogbench.runs.summary import FaultGroups
+from fogbench.runs.results.summary import FaultGroups
+from fogbench.runs.store.reader import StoredLineup
 
 MAX_REPLAYS = 50_000
 """Past this, each pair has replays of only its first games."""
@@ -37,7 +37,7 @@ class Pair(NamedTuple):
 
 
 @dataclass
-class Dossier:
+class TeamActivity:
     """What one team's own code did."""
 
     faults: FaultGroups = field(default_factory=FaultGroups)
@@ -91,7 +91,7 @@ def write_tournament(chapter: Chapter, replays: Replays) -> Card:
 
 def _write_games(
     chapter: Chapter, replays: Replays, tournament: Tournament
-) -> tuple[dict[tuple[str, str], Pair], Mapping[str, Dossier]]:
+) -> tuple[dict[tuple[str, str], Pair], Mapping[str, TeamActivity]]:
     games: defaultdict[tuple[str, str], list[Game]] = defaultdict(list)
     for game in tournament.games:
         if chapter.team in (None, game.pacman, game.ghost):
@@ -99,7 +99,7 @@ def _write_games(
     lineups = {_teams(lineup): lineup for lineup in chapter.run.lineups()}
     replayed = max(1, MAX_REPLAYS // max(1, len(games)))
     pairs = {}
-    dossiers: defaultdict[str, Dossier] = defaultdict(Dossier)
+    dossiers: defaultdict[str, TeamActivity] = defaultdict(TeamActivity)
     for teams, played in games.items():
         lineup = lineups[teams]
         numbers = [game.number % lineup.planned for game in played]

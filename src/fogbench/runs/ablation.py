@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fogbench.core.entrants import Entrant, resolve_entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
+from fogbench.loading.resolve import resolve_entrant
 from fogbench.runs.evaluation import evaluate
-from fogbench.runs.summary import Evaluation
+from fogbench.runs.results.summary import Evaluation
 
 
 def ablate(world: str, agent: str, baselines: Sequence[str], **settings: Any) -> Evaluation:

@@ -15,7 +15,14 @@ LANGUAGES = {"python": ".py", "prolog": ".pl"}
 
 
 def list_worlds() -> list[dict[str, Json]]:
-    """Every installed world, as `describe_world` gives it. A broken one troubles no other."""
+    """Describes every installed world: its roles, agents, options and metrics.
+
+    Returns:
+        A dictionary for each world. If one cannot be played here, `unavailable` says why.
+
+    >>> "wumpus" in [world["name"] for world in fogbench.list_worlds()]
+    True
+    """
     described = []
     for name in world_names():
         try:
@@ -53,7 +60,22 @@ def describe_world(name: str) -> dict[str, Json]:
 
 
 def new_agent(world: str, folder: str | PathLike[str], language: str = "python") -> list[Path]:
-    """Writes the world's starter agent into a folder, and returns its files."""
+    """Writes a starter agent that runs as it is.
+
+    Args:
+        world: The world's name.
+        folder: Where to write it. The folder is made if it is missing.
+        language: A language in which the world has a starter.
+
+    Returns:
+        The files written.
+
+    Raises:
+        InputError: There is no such starter, or one of its files already exists.
+
+    >>> [file.name for file in fogbench.new_agent("wumpus", "mine")]
+    ['agent.py']
+    """
     starter = files(world_spec(world).package) / "starter"
     offered = list(starter.iterdir()) if starter.is_dir() else []
     by_language = {

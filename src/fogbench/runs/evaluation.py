@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 
-from fogbench.core.entrants import AgentSource, Entrant
+from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.exact import evaluate_exactly
-from fogbench.runs.execution import Progress, check_episode_count, complete_run
-from fogbench.runs.executors import Executor, choose_executor
-from fogbench.runs.plan import (
+from fogbench.runs.execute.batches import Executor
+from fogbench.runs.execute.choose import choose_executor
+from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
+from fogbench.runs.results.summary import Evaluation, summarise
+from fogbench.runs.store.plan import (
     EVALUATION,
     Lineup,
     as_sources,
@@ -22,8 +24,7 @@ from fogbench.runs.plan import (
     resolve_entrants,
     with_distinct_names,
 )
-from fogbench.runs.recording import start_run, stored_seed
-from fogbench.runs.summary import Evaluation, summarise
+from fogbench.runs.store.writer import start_run, stored_seed
 
 
 def evaluate(
@@ -43,7 +44,38 @@ def evaluate(
     memory_mb: int = DEFAULT_MEMORY_MB,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Plays `n` episodes of each agent and compares them. The arguments are `fogbench eval`'s."""
+    """Plays `n` episodes of each agent on the same worlds, and compares the agents.
+
+    Args:
+        world: The world's name, as `list_worlds` gives it.
+        agents: One agent or several: a built-in's name, a file, a folder, a zip or a class.
+            By default, the world's built-in agents.
+        n: Episodes for each agent. By default, the number that suits the world.
+        options: The world's options by name.
+        seed: Fixes every episode. By default it is the seed stored in `out`, or else 0, or a
+            secret one if a submission plays.
+        role: The side that the agents play, in a world with two.
+        against: The agent that plays the other side.
+        exact: Follows every history in place of sampling. It needs deterministic agents.
+        out: A run file that stores the episodes. Those that it already holds are reused.
+        jobs: The number of processes. By default a long run takes every core.
+        isolate: Whether users' agents run in a sandbox. By default all but single files do.
+        tier: The isolation tier to demand. By default, the strongest on offer.
+        memory_mb: The memory limit of an isolated agent.
+        progress: Called with the episodes done and the episodes in all.
+
+    Returns:
+        Each agent's means with their 95% intervals, and the paired differences.
+
+    Raises:
+        InputError: A name, an option or a file is wrong, or `out` holds other settings.
+        WorkError: The machine or a server failed. An agent's own failure is a fault instead.
+
+    >>> result = fogbench.evaluate("wumpus", ["simple", "logical"], n=50)
+    >>> simple, logical = result.agents
+    >>> logical.metrics["return"].mean > simple.metrics["return"].mean
+    True
+    """
     spec = world_spec(world)
     options = options or {}
     entrants = resolve_entrants(spec, as_sources(agents) or default_agents(spec, options), isolate)

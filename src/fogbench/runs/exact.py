@@ -12,16 +12,16 @@ from typing import Any, NamedTuple
 
 from fogbench.core.agent import Briefing
 from fogbench.core.capabilities.exact import EXACT, Branch, ObservationTree
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
-from fogbench.core.faults import AgentFailure, Fault
+from fogbench.core.faults import AgentFailure
 from fogbench.core.player import Player
 from fogbench.core.seeds import EpisodeSeeds
-from fogbench.runs.execution import Progress
-from fogbench.runs.plan import Settings
-from fogbench.runs.players import open_player
-from fogbench.runs.statistics import Estimate
-from fogbench.runs.summary import AgentSummary, Comparison, Evaluation, FaultGroups
+from fogbench.runs.execute.players import open_player
+from fogbench.runs.execute.resume import Progress
+from fogbench.runs.results.statistics import Estimate
+from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, FaultGroups
+from fogbench.runs.store.plan import Settings
 
 
 class _Fork(NamedTuple):
@@ -109,7 +109,7 @@ class _Walk:
                 self._forks += (other._replace(history=list(history)) for other in others)
         finally:
             self._player.end()
-        self._faults.add(Fault(self._role, failure.kind, len(history) + 1, failure.message), None)
+        self._faults.add(failure.as_fault(self._role, len(history) + 1), None)
         self._sort([self._tree.forfeit(fork.branch.node)], history, fork.reward_so_far)
         return history
 

@@ -1,35 +1,61 @@
 """`play`: one episode, kept state by state."""
 
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from fogbench.core.entrants import AgentSource, Entrant, resolve_entrant
+from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import InputError
+from fogbench.core.faults import AgentFailure
 from fogbench.core.options import Json
 from fogbench.core.player import Player
+from fogbench.core.referee import Referee
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
+from fogbench.core.stepper import Stepper
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
-from fogbench.runs.execution import MAX_EPISODES
+from fogbench.loading.resolve import resolve_entrant
+from fogbench.runs.execute.players import open_referee
+from fogbench.runs.execute.resume import MAX_EPISODES
 from fogbench.runs.notebook import ShownInNotebooks
-from fogbench.runs.plan import EVALUATION, Lineup, Settings, default_agents, make_settings
-from fogbench.runs.players import open_referee
-from fogbench.runs.recording import start_run, stored_seed
-from fogbench.runs.rows import to_row
-from fogbench.runs.run import Run, StoredLineup
+from fogbench.runs.store.plan import EVALUATION, Lineup, Settings, default_agents, make_settings
+from fogbench.runs.store.reader import Run, StoredLineup
+from fogbench.runs.store.rows import to_row
+from fogbench.runs.store.writer import start_run, stored_seed
 
 Watcher: TypeAlias = Callable[[AnyWorld, Frame], None]
 """Called with each frame as it is played."""
 
 
+class Person(ABC):
+    """Somebody who chooses moves outside the referee, with no clock."""
+
+    name: str
+
+    @abstractmethod
+    def choose(self, stepper: Stepper, role: Role) -> Any:
+        """Returns a legal action, or raises `AgentFailure` to resign."""
+
+
+Seat: TypeAlias = Entrant | Player | Person
+"""Whoever takes a role in an episode."""
+
+
 @dataclass(frozen=True)
 class Playthrough(ShownInNotebooks):
+    """One episode with every state in it, as `play` returns it. A notebook shows its replay.
+
+    >>> played = fogbench.play("wumpus", "logical")
+    >>> played.agents, len(played.frames) == played.episode.steps + 1
+    ({'agent': 'logical'}, True)
+    """
+
     settings: Settings
     seeds: EpisodeSeeds
     agents: Mapping[Role, str]
@@ -37,6 +63,7 @@ class Playthrough(ShownInNotebooks):
     frames: Sequence[Frame]
 
     def to_json(self) -> dict[str, Json]:
+        """Returns the object that `fogbench play --json` prints."""
         episode = self.episode
         return {
             "outcome": episode.outcome,
@@ -53,7 +80,7 @@ class Playthrough(ShownInNotebooks):
 
 def play(
     world: str,
-    *agents: AgentSource | Player,
+    *agents: AgentSource | Player | Person,
     options: Mapping[str, object] | None = None,
     seed: int | None = None,
     episode: int = 0,
@@ -65,7 +92,27 @@ def play(
 ) -> Playthrough:
     """Plays one episode: the one that `evaluate` plays under the same seed and number.
 
-    Agents are given in the order of the world's roles. A built-in takes each role left open.
+    Args:
+        world: The world's name.
+        agents: An agent for each role, in the world's order. A built-in takes any left open.
+        options: The world's options by name.
+        seed: The run's seed, with the same default as in `evaluate`.
+        episode: The episode's number, from 0.
+        out: A run file in which to store the episode.
+        isolate: Whether users' agents run in a sandbox. By default all but single files do.
+        tier: The isolation tier to demand. By default, the strongest on offer.
+        memory_mb: The memory limit of an isolated agent.
+        watch: Called with the world and each frame, as the episode is played.
+
+    Returns:
+        The episode's result, with every state.
+
+    Raises:
+        InputError: A name, an option or a file is wrong, or there are too many agents.
+        WorkError: The machine or a server failed.
+
+    >>> fogbench.play("cliff", "fastest", episode=3).episode.metrics["lap"]
+    1
     """
     spec = world_spec(world)
     options = options or {}
@@ -79,7 +126,7 @@ def play(
     stand_ins = default_agents(spec, options)[-1:] * (len(spec.roles) - len(agents))
     seats = {
         role: agent
-        if isinstance(agent, Player)
+        if isinstance(agent, Player | Person)
         else resolve_entrant(spec, agent).with_isolation(isolate)
         for role, agent in zip(spec.roles, [*agents, *stand_ins], strict=True)
     }
@@ -93,7 +140,7 @@ def play(
         return play_episode(settings, seats, seeds, watch)
     with start_run(out) as run:
         lineup = Lineup({role: _as_entrant(seat) for role, seat in seats.items()})
-        (stored,) = run.enrol(settings, [lineup], episode + 1, keep_others=True)
+        (stored,) = run.plan(settings, [lineup], episode + 1, keep_others=True)
         playthrough = play_episode(settings, seats, seeds, watch)
         run.add(stored.id, [to_row(episode, playthrough.episode)])
     return playthrough
@@ -133,24 +180,49 @@ def play_again(
 
 def play_episode(
     settings: Settings,
-    seats: Mapping[Role, Entrant | Player],
+    seats: Mapping[Role, Seat],
     seeds: EpisodeSeeds,
     watch: Watcher | None = None,
 ) -> Playthrough:
+    """Plays one episode, and shows each frame to `watch` as it comes."""
+    people = {role: seat for role, seat in seats.items() if isinstance(seat, Person)}
+    agents = {role: seat for role, seat in seats.items() if not isinstance(seat, Person)}
     frames: list[Frame] = []
-    with settings.open_world() as world, open_referee(settings, world, seats) as referee:
+    with settings.open_world() as world, open_referee(settings, world, agents) as referee:
+        stepper = Stepper(settings.spec, world, seeds.world_rng())
 
-        def keep(frame: Frame) -> None:
-            frames.append(frame)
+        def keep_frame() -> None:
+            frames.append(stepper.frame())
             if watch:
-                watch(world, frame)
+                watch(world, frames[-1])
 
-        episode = referee.play(seeds, explain=True, watch=keep)
+        keep_frame()
+        try:
+            referee.begin(stepper, seeds)
+            if stepper.faults:
+                keep_frame()
+            while stepper.outcome is None:
+                _advance(referee, stepper, people)
+                keep_frame()
+        finally:
+            usage = referee.end()
+        episode = stepper.episode(settings.scored_role, usage)
     names = {role: seat.name for role, seat in seats.items()}
     return Playthrough(settings, seeds, names, episode, frames)
 
 
-def _as_entrant(seat: Entrant | Player) -> Entrant:
+def _advance(referee: Referee, stepper: Stepper, people: Mapping[Role, Person]) -> None:
+    actions = {}
+    for role, person in people.items():
+        try:
+            actions[role] = person.choose(stepper, role)
+        except AgentFailure as failure:
+            stepper.forfeit([failure.as_fault(role, stepper.world.steps(stepper.state) + 1)])
+            return
+    referee.advance(stepper, actions, explain=True)
+
+
+def _as_entrant(seat: Seat) -> Entrant:
     if isinstance(seat, Entrant):
         return seat
     # A person never plays the same twice, so each of their episodes supersedes the last.

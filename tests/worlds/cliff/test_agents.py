@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import fogbench
 from fogbench.core.world import SOLO
 from fogbench.worlds.cliff.agents.lapping import HURRIED, FastestAgent, SafestAgent
-from fogbench.worlds.cliff.agents.laps import Progress, lap_table, steps_of
+from fogbench.worlds.cliff.agents.laps import LapProgress, lap_table, steps_of
 from fogbench.worlds.cliff.board import FLOOR, all_layouts
 from fogbench.worlds.cliff.options import CliffOptions
 from fogbench.worlds.cliff.rules import Action, CliffWorld
@@ -33,6 +33,7 @@ def last_state(agent_class, layout, cell, **options):
     ("agent", "metric", "bound", "target"),
     [("fastest", "steps", 13.220, 13.25), ("safest", "cost", 0.0697, 0.081)],
 )
+@pytest.mark.slow
 def test_every_lap_of_the_published_setting_is_near_the_bound(agent, metric, bound, target):
     summary, means = exact_means(agent, PUBLISHED)
     assert (summary.episodes, summary.faults) == (3540, 0)
@@ -42,7 +43,7 @@ def test_every_lap_of_the_published_setting_is_near_the_bound(agent, metric, bou
 
 def test_knowing_the_map_comes_to_the_bound():
     table, layouts = lap_table(1, HURRIED), np.arange(60)
-    best = np.array([table.prices(Progress(cell), layouts).min(axis=0) for cell in FLOOR])
+    best = np.array([table.prices(LapProgress(cell), layouts).min(axis=0) for cell in FLOOR])
     # The exact bound is a shade lower, as it may credit its start by staying.
     assert 13.220 <= steps_of(best)[~np.eye(60, dtype=bool)].mean() < 13.223
 
@@ -57,7 +58,7 @@ def test_the_table_agrees_with_a_plain_search(index, cell):
         if state.outcome is None and key not in seen:
             seen.add(key)
             queue += (world.step(state, {SOLO: a}, None).state for a in list(Action)[1:])
-    prices = lap_table(2, HURRIED).prices(Progress(cell), np.array([index]))
+    prices = lap_table(2, HURRIED).prices(LapProgress(cell), np.array([index]))
     assert steps_of(prices.min()) == state.steps
 
 
@@ -71,6 +72,7 @@ def test_the_table_agrees_with_a_plain_search(index, cell):
         {"obs_side_len": 1, "obs_include_loc": True, "extra_cliff_num": 0},
     ],
 )
+@pytest.mark.slow
 def test_they_finish_under_other_options(agent, options):
     (summary,) = fogbench.evaluate("cliff", agent, n=60, options=options, jobs=1).agents
     assert summary.metrics["lap"].mean == 1

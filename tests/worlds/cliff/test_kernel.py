@@ -56,6 +56,7 @@ def comparable(state):
 
 @settings(max_examples=30)
 @given(RULES, st.sampled_from(OBSERVATIONS), st.integers(0, 2**32))
+@pytest.mark.slow
 def test_the_kernel_equals_the_rules(rules, observation, seed):
     choose = mostly_clockwise(int(rules["disable_no_op_act"]))
     check_against_rules(CLIFF, rules | observation, seed, choose, comparable, steps=40)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from fogbench.worlds.fiction.stories import DOWNLOADS, OWN_FILE, Story
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from tests.support.programs import need_program
 
 pytest.importorskip("jericho")
@@ -28,8 +28,10 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def real_story(tmp_path):
+def real_story(tmp_path, request):
     def path_of(name):
+        if name == "zork1" and CACHED[name] is None:
+            return request.getfixturevalue("reference_data") / "fiction" / "zork1.z3"
         if CACHED[name] is None:
             pytest.skip(f"{name} is not in the cache of stories")
         (path := tmp_path / f"{name}.z").write_bytes(CACHED[name])
@@ -58,7 +60,7 @@ def trouble(compile_story):
 
 @pytest.fixture(scope="session")
 def beacon():
-    return Game(OWN_FILE.read_bytes())
+    return Interpreter(OWN_FILE.read_bytes())
 
 
 @pytest.fixture

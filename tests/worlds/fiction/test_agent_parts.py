@@ -14,7 +14,7 @@ from fogbench.worlds.fiction.agents.map_memory import MapMemory
 from fogbench.worlds.fiction.agents.prompt import Question
 from fogbench.worlds.fiction.agents.ranking import Option, rank
 from fogbench.worlds.fiction.agents.repetition import repetition_note
-from fogbench.worlds.fiction.agents.stagnation import Progress, stagnation_warning
+from fogbench.worlds.fiction.agents.stagnation import StagnationWatch, stagnation_warning
 from fogbench.worlds.fiction.agents.working_memory import WorkingMemory
 from tests.support.fiction import observation
 
@@ -81,7 +81,7 @@ def test_goals_are_read_without_thoughts_and_list_marks():
 
 
 def test_the_warning_comes_after_k_steps_without_a_new_room_or_points():
-    progress, warned = Progress(), []
+    progress, warned = StagnationWatch(), []
     for step in [*TOUR, Step(HALL, "sing", observation("Hall", score=1))]:
         progress.record(step)
         warned.append(stagnation_warning(progress, 2) is not None)
@@ -111,6 +111,7 @@ def test_the_guardian_flees_when_staying_kills():
     assert action == "check north"
 
 
+@pytest.mark.slow
 def test_only_the_guardian_saves_the_heuristic_from_the_boardwalk():
     agents = ["heuristic", "heuristic,guardian=false"]
     guarded, bare = fogbench.evaluate("fiction", agents, n=1, options={"max_steps": 40}).agents

@@ -1,8 +1,11 @@
 from typing import ClassVar
 
+import pytest
+
 from fogbench.testing import WorldConformance
 
 
+@pytest.mark.slow
 class TestFiction(WorldConformance):
     world = "fiction"
     options: ClassVar = {"max_steps": 6}

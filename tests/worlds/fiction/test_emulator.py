@@ -19,6 +19,7 @@ def emulator(trouble, tmp_path, monkeypatch):
         yield running
 
 
+@pytest.mark.slow
 def test_each_failure_is_refused_and_play_goes_on(emulator, tmp_path, monkeypatch):
     monkeypatch.setattr(emulator_module, "COMMAND_SECONDS", 3)
     start = emulator.start(5)
@@ -42,6 +43,7 @@ def test_each_failure_is_refused_and_play_goes_on(emulator, tmp_path, monkeypatc
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_hang_in_the_c_code_ends_the_child(emulator, monkeypatch):
     start = emulator.start(5)
     monkeypatch.setattr(emulator_module, "COMMAND_SECONDS", 0.5)
@@ -51,6 +53,7 @@ def test_a_hang_in_the_c_code_ends_the_child(emulator, monkeypatch):
     assert emulator.play(start.snapshot, "take lever").inventory == ("lever",)
 
 
+@pytest.mark.slow
 def test_a_killed_child_costs_nothing(emulator):
     start = emulator.start(5)
     usual = emulator.play(start.snapshot, "roll")
@@ -69,6 +72,7 @@ def test_menus_help_pages_losses_and_quitting(trouble):
     assert played.episode.metrics["score"] == played.episode.metrics["return"] == -3
 
 
+@pytest.mark.slow
 def test_valid_actions_survive_the_story_and_notice_a_counter(emulator):
     actions = emulator.valid_actions(emulator.start(5), exhaustive=False)
     assert {"take lever", "pull lever", "lose", "depart"} <= set(actions)

@@ -11,6 +11,7 @@ def explore(budget, **options):
     return fogbench.play("fiction", f"explorer,{budget}", options=options).episode
 
 
+@pytest.mark.slow
 def test_it_wins_the_beacon_by_a_plan_that_the_referee_replays():
     episode = explore("budget_steps=50000")
     assert (episode.outcome, episode.metrics["score"]) == ("won", 50)
@@ -18,6 +19,7 @@ def test_it_wins_the_beacon_by_a_plan_that_the_referee_replays():
     assert episode.metrics["checks"] == 0
 
 
+@pytest.mark.slow
 def test_a_budget_of_steps_is_kept_and_gives_the_same_episode():
     first, second = (explore("budget_steps=1500", max_steps=8) for _ in range(2))
     assert first == second
@@ -44,7 +46,7 @@ def test_after_a_crash_the_best_plan_is_kept_and_the_rest_of_the_budget_used(mon
         budgets.append(task.budget_steps)
         return plans.pop(0)
 
-    monkeypatch.setattr(agent, "search_apart", search)
+    monkeypatch.setattr(agent, "search_in_child", search)
     metrics = explore("budget_steps=1000", max_steps=4).metrics
     assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1000)
 
@@ -57,6 +59,7 @@ def test_a_thing_is_needed_if_the_way_fails_without_it(beacon, walkthrough):
     assert needed_things(beacon, start, walkthrough[:17], [key, oil]) == [key, oil]
 
 
+@pytest.mark.slow
 def test_it_gets_under_the_house_in_zork(real_story):
     episode = explore("budget_steps=150000", story=real_story("zork1"), max_steps=500)
     assert episode.metrics["score"] >= 40

@@ -10,7 +10,7 @@ from fogbench.worlds.fiction.agents.explorer.events import altered_in_hand, even
 from fogbench.worlds.fiction.agents.explorer.flags import Flags
 from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def cellar_file(compile_story):
 
 @pytest.fixture(scope="module")
 def cellar(cellar_file):
-    return Game(cellar_file.read_bytes())
+    return Interpreter(cellar_file.read_bytes())
 
 
 def kinds_of_event(game, *commands):
@@ -57,6 +57,7 @@ def test_a_torch_that_is_lit_again_is_noticed_though_a_property_describes_it(cel
     assert surveyor.conditions.reads_differently(out, lit, altered)
 
 
+@pytest.mark.slow
 def test_it_joins_an_unseen_attribute_and_an_unseen_flag(cellar_file):
     options = {"story": cellar_file, "max_steps": 20}
     episode = fogbench.play("fiction", "explorer,budget_steps=20000", options=options).episode
@@ -68,5 +69,5 @@ def test_a_value_is_scratch_once_it_changes_with_many_replies(replies):
     flags = Flags()
     flags.watch(1)
     for reply in replies:
-        flags.hear(str(reply), 1)
+        flags.read_check(str(reply), 1)
     assert bool(flags.watched) == (len(set(replies)) <= 5) != bool(flags.scratch)

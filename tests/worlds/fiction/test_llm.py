@@ -124,6 +124,7 @@ def test_the_prompt_fits_the_context_however_long_the_game(context):
         ("gardian=false", "guardian"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_option_stops_the_run(option, message):
     with model_server(lambda prompt: "1") as (url, _), pytest.raises(InputError, match=message):
         fogbench.play("fiction", f"llm,base_url={url},{option}")

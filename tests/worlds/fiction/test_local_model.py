@@ -27,6 +27,7 @@ def small_model(transformers):
     return name
 
 
+@pytest.mark.slow
 def test_a_real_model_plays_with_no_unusable_reply(small_model):
     episode = fogbench.play("fiction", f"llm,model={small_model}", options={"max_steps": 1}).episode
     goals, choice = episode.explanations["agent"][0]["calls"]
@@ -41,6 +42,7 @@ def test_a_real_model_plays_with_no_unusable_reply(small_model):
     assert model.complete(question, ["Rome", "Paris", "Oslo"], math.inf).text == "Paris"
 
 
+@pytest.mark.slow
 def test_a_folder_with_an_encoder_decoder_is_held_to_the_answers(
     transformers, small_model, tmp_path
 ):

@@ -1,11 +1,11 @@
-"""These run when the stories are in the user's cache."""
+"""Zork I comes from the reference data. The others run when they are in the user's cache."""
 
 import pytest
 from jericho import game_info
 
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Refused
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from tests.support.fiction import play_commands
 
 
@@ -28,7 +28,7 @@ def test_the_lost_pig_walkthrough_wins(real_story):
 
 @pytest.mark.parametrize("release", ["zork1", "zork1-r88"])
 def test_zork_is_read_from_its_memory(real_story, release):
-    game = Game(real_story(release).read_bytes())
+    game = Interpreter(real_story(release).read_bytes())
     scene = game.start(1)
     assert (scene.room, set(scene.objects)) == ("West of House", {"door", "small mailbox"})
     finder = ActionFinder(game)
@@ -45,7 +45,7 @@ def test_death_in_zork_costs_ten_and_ends_the_episode(real_story):
 
 
 def test_containers_nested_in_each_other_are_survived(real_story):
-    game = Game(real_story("zork1-r88").read_bytes())
+    game = Interpreter(real_story("zork1-r88").read_bytes())
     scene = game.start(1)
     to_the_kitchen = ("n", "n", "u", "take nest", "d", "s", "e", "open window", "w")
     for move in (*to_the_kitchen, "take sack", "open sack"):

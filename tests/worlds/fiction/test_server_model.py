@@ -110,6 +110,7 @@ def test_a_dead_server_stops_the_run(pauses):
     assert len(pauses) == 5
 
 
+@pytest.mark.slow
 def test_a_wrong_key_stops_the_run_unscored_and_the_right_one_resumes_it(cli):
     uses = {"Bearer sk-expiring": 2, "Bearer sk-lasting": 99}
 

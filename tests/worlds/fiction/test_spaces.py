@@ -1,8 +1,11 @@
 from typing import ClassVar
 
+import pytest
+
 from tests.adapters.contract import GymnasiumContract
 
 
+@pytest.mark.slow
 class TestFiction(GymnasiumContract):
     env_id = "fogbench/Fiction-v0"
     arguments: ClassVar = {"max_steps": 20}

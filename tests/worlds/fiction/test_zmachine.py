@@ -9,7 +9,7 @@ from fogbench.worlds.fiction.stories import OWN_FILE
 from fogbench.worlds.fiction.story_files import check_story
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.effects import Layout, common_bits
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.grammar import read_templates
 from fogbench.worlds.fiction.zmachine.handlers import read_handlers
 from fogbench.worlds.fiction.zmachine.image import Image
@@ -23,7 +23,7 @@ def finder(beacon):
 
 
 def test_version_8_plays_as_version_5_does(compile_story, walkthrough):
-    game = Game(compile_story(OWN_FILE.with_suffix(".inf"), "-v8").read_bytes())
+    game = Interpreter(compile_story(OWN_FILE.with_suffix(".inf"), "-v8").read_bytes())
     scene = game.start(1)
     assert "take pebble" in ActionFinder(game).valid_actions(scene.snapshot)
     for command in walkthrough:
@@ -32,7 +32,7 @@ def test_version_8_plays_as_version_5_does(compile_story, walkthrough):
 
 
 def test_version_3_has_its_room_and_score_where_the_standard_says(compile_story):
-    game = Game(compile_story(Path(__file__).with_name("version3.inf"), "-v3").read_bytes())
+    game = Interpreter(compile_story(Path(__file__).with_name("version3.inf"), "-v3").read_bytes())
     scene = game.play(game.start(1).snapshot, "sing")
     assert (scene.text, scene.room, scene.score) == ("Bravo.", "Hall", 2)
     assert scene.objects == ("blue vase",)
@@ -60,6 +60,7 @@ def test_an_objects_code_shows_which_actions_it_handles(beacon):
     assert names == {"flat pebble"}
 
 
+@pytest.mark.slow
 def test_every_move_of_the_walkthrough_is_offered_by_effect(beacon, finder, walkthrough):
     def effect(scene, command):
         after = beacon.play(scene.snapshot, command)

@@ -63,10 +63,12 @@ def test_pruning_leaves_the_minimax_value_as_it_is(me, enemy, role):
 
 @pytest.mark.parametrize("agent", ["greedy", QUICK_MINIMAX])
 @pytest.mark.parametrize("walls", ["visible", "hidden"])
+@pytest.mark.slow
 def test_a_blind_seeker_finds_a_hider(agent, walls):
     assert max(lengths(agent, "greedy", 2, starts="random", walls=walls)) < 200
 
 
+@pytest.mark.slow
 def test_each_hider_outlasts_the_one_before():
     random, greedy, minimax = (
         mean(lengths("greedy", ghost, 12, starts="random", **FULL_SIGHT))

@@ -148,6 +148,7 @@ def counting_weights():
     return weights
 
 
+@pytest.mark.slow
 def test_a_torch_model_and_numpy_weights_play_in_isolation(tmp_path):
     torch = pytest.importorskip("torch")
     top = """

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fogbench.course.check import check
+from fogbench.course.checks.submission import check
 from fogbench.worlds.stones import Action, Intention, Intentions
 from fogbench.worlds.stones.agents import bdi
 from fogbench.worlds.stones.bridges import Bridges
@@ -141,10 +141,12 @@ def test_every_valid_tie_is_accepted(name, procedure):
         ("update_intentions", lambda _, i: i._replace(pick=i.pick[1:]), "after a move"),
     ],
 )
+@pytest.mark.slow
 def test_each_mistake_is_named(name, procedure, fault):
     assert any(fault in found for found in faults_of(name, procedure))
 
 
+@pytest.mark.slow
 def test_the_example_gets_full_marks(prolog_agent, cli):
     verdict = json.loads(cli("check", "stones", prolog_agent(), "--json").stdout)
     assert (verdict["ok"], verdict["problems"]) == (True, [])
@@ -153,12 +155,14 @@ def test_the_example_gets_full_marks(prolog_agent, cli):
     ]
 
 
+@pytest.mark.slow
 def test_a_prolog_agent_with_other_ties_gets_full_marks(prolog_agent):
     agent = prolog_agent("", ("@>", "@<"), ("1/0, -1/0, 0/1, 0/(-1)", "0/(-1), 0/1, -1/0, 1/0"))
     verdict = check("stones", agent)
     assert (verdict.ok, [mark.earned for mark in verdict.marks]) == (True, FULL_MARKS)
 
 
+@pytest.mark.slow
 def test_a_hang_or_a_missing_procedure_costs_only_its_own_marks(prolog_agent):
     hang = "get_action(intents(_, [[goal(X,Y),_]|_]), _, _) :- agent_stones(0), agent_at(X,Y), "
     agent = prolog_agent(hang + "repeat, fail.", ("trigger(Percepts", "triger(Percepts"))
@@ -176,6 +180,7 @@ def test_a_syntax_error_is_one_problem_and_no_marks(prolog_agent):
     assert [mark.earned for mark in verdict.marks] == [0] * 5
 
 
+@pytest.mark.slow
 def test_a_python_procedure_gets_the_smallest_situation_and_both_answers(write):
     verdict = check("stones", write("agent.py", "def trigger(percepts):\n    return percepts[:1]"))
     assert [mark.earned for mark in verdict.marks] == [4, 0.5, 4, 4, 1]

@@ -97,6 +97,7 @@ def test_asserting_facts_gains_nothing(prolog_agent):
         ),
     ],
 )
+@pytest.mark.slow
 def test_whatever_goes_wrong_is_named(prolog_agent, clause, kind, step, message):
     options = {**STRIP, "move_seconds": 0.5}
     (fault,) = play("stones", prolog_agent(clause), options=options).episode.faults
@@ -116,6 +117,7 @@ def test_no_prolog_outlives_an_episode_without_isolation(prolog_agent, clause):
     assert "swipl" not in [child.name() for child in psutil.Process().children()]
 
 
+@pytest.mark.slow
 def test_a_machine_without_swipl_is_told_how_to_get_it(write, cli, tmp_path):
     write("agent.pl", "trigger(_, []).")
     result = cli("play", "stones", "agent.pl", env={"PATH": str(tmp_path)}, status=2)

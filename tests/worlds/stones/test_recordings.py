@@ -35,6 +35,7 @@ def test_the_command_prints_the_trace_and_nothing_else(data, cli):
     assert (result.stdout, result.stderr) == ((data / "course-example.trace").read_text(), "")
 
 
+@pytest.mark.slow
 def test_a_hundred_more_trials_have_the_recorded_hashes(data, traced):
     trials = [json.loads(line) for line in (data / "trials.jsonl").read_text().splitlines()]
     assert len(trials) == 100

@@ -17,6 +17,7 @@ def exact_return(agent, **options):
 
 
 @pytest.mark.parametrize(("gold_at_start", "expected"), [(False, -396.4236), (True, -303.3287)])
+@pytest.mark.slow
 def test_simple_has_the_statements_mean(gold_at_start, expected):
     episodes = 20_000
     options = {"gold_at_start": gold_at_start}
@@ -25,10 +26,12 @@ def test_simple_has_the_statements_mean(gold_at_start, expected):
     assert "eaten" not in simple.outcomes
 
 
+@pytest.mark.slow
 def test_logical_is_within_five_points_of_the_optimum():
     assert exact_return("logical") == pytest.approx(352.8170, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_optimal_reaches_the_known_optimum_and_the_solvers_value():
     evaluation = fogbench.evaluate("wumpus", "optimal", exact=True, options={"gold_at_start": True})
     value = evaluation.agents[0].metrics["return"].mean
@@ -37,6 +40,7 @@ def test_optimal_reaches_the_known_optimum_and_the_solvers_value():
     assert fogbench.evaluate("wumpus", "optimal", n=2).optima[0].value >= 356.9276
 
 
+@pytest.mark.slow
 def test_the_solver_gives_the_shipped_table():
     from fogbench.worlds.wumpus.solver.search import solve
 

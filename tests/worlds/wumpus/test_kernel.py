@@ -43,6 +43,7 @@ def comparable(state):
 
 @settings(max_examples=40)
 @given(OPTIONS, st.integers(0, 2**32))
+@pytest.mark.slow
 def test_the_kernel_equals_the_rules(options, seed):
     check_against_rules(WUMPUS, options, seed, choose, comparable, size=20)
 

@@ -46,12 +46,12 @@ def command(
 ) -> None:
     """Play one game of hide and seek, with the flags of the course's arena.py."""
     pin_hash_seed([seek, hide], always=isolate is False)
-    from fogbench.cli.episode_view import EpisodeView, show_result
     from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.views.episode import EpisodeView, show_result
     from fogbench.core.seeds import secret_seed
     from fogbench.core.text import printable
-    from fogbench.course.games import WORLD
-    from fogbench.course.team_lookup import find_team
+    from fogbench.course.intake.team_lookup import find_team
+    from fogbench.course.tournament.games import WORLD
     from fogbench.runs.playthrough import play
 
     stdout = reserve_stdout()

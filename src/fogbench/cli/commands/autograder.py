@@ -42,7 +42,7 @@ def command(
     from fogbench.cli.output import print_json
     from fogbench.core.options import split_assignments
     from fogbench.core.text import at_home, printable
-    from fogbench.course.gradescope import build_autograder
+    from fogbench.course.gradescope.autograder import build_autograder
 
     assignment = build_autograder(
         world,

@@ -24,9 +24,9 @@ def command(
     """Find out whether a submission would be accepted, and whether it follows the rules."""
     pin_hash_seed([], always=not isolate)
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
-    from fogbench.cli.verdict_view import show_verdict
+    from fogbench.cli.views.verdict import show_verdict
     from fogbench.core.options import split_assignments
-    from fogbench.course.check import check
+    from fogbench.course.checks.submission import check
 
     stdout = reserve_stdout()
     with progress_bar("Checking"):

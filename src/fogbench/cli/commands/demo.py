@@ -19,11 +19,11 @@ def command(
 ) -> None:
     """Take a tour of every installed world, ending in a report."""
     from fogbench.cli.browser import open_page
-    from fogbench.cli.evaluation_tables import show_evaluation
     from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.report.tour import demo
     from fogbench.runs.catalogue import list_worlds
-    from fogbench.runs.summary import Evaluation
+    from fogbench.runs.results.summary import Evaluation
 
     stdout = reserve_stdout()
     screen = console(stdout)

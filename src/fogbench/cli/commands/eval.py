@@ -58,19 +58,19 @@ def command(
     pin_hash_seed([*(agents or []), against], always=submissions is not None and not dry_run)
     import sys
 
-    from fogbench.cli.evaluation_tables import show_evaluation
-    from fogbench.cli.intake_view import show_intake, show_notes
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.views.evaluation import show_evaluation
+    from fogbench.cli.views.intake import show_intake, show_notes
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
-    from fogbench.core.scratch import scratch_folder
-    from fogbench.course.completeness import record_checks
-    from fogbench.course.intake import take_in
-    from fogbench.runs.csv_files import check_csv_paths
-    from fogbench.runs.episode_table import write_episodes, write_means
+    from fogbench.course.checks.completeness import record_checks
+    from fogbench.course.intake.teams import take_in
+    from fogbench.loading.scratch import scratch_folder
     from fogbench.runs.evaluation import evaluate
-    from fogbench.runs.executors import choose_executor
-    from fogbench.runs.run import open_run
+    from fogbench.runs.execute.choose import choose_executor
+    from fogbench.runs.results.csv_files import check_csv_paths
+    from fogbench.runs.results.episode_table import write_episodes, write_means
+    from fogbench.runs.store.reader import open_run
 
     stdout = reserve_stdout()
     check_csv_paths([csv], keep=[out])

@@ -56,13 +56,13 @@ def command(
     """Turn runs into marks, and fill in a grade sheet."""
     if sheet is None and (column or id_column or group_column or groups or feedback):
         raise InputError("Columns, --groups and --feedback are about a grade sheet: add --sheet.")
-    from fogbench.cli.marks_view import show_filled, show_marks
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.views.marks import show_filled, show_marks
     from fogbench.core.text import printable
-    from fogbench.course.grade import grade
-    from fogbench.course.scheme import Scheme, read_scheme
-    from fogbench.course.sheets import Columns, Sheet
-    from fogbench.runs.csv_files import check_csv_paths, replacing, write_csv
+    from fogbench.course.grading.grade import grade
+    from fogbench.course.grading.scheme import Scheme, read_scheme
+    from fogbench.course.grading.sheets import Columns, Sheet
+    from fogbench.runs.results.csv_files import check_csv_paths, replacing, write_csv
 
     stdout = reserve_stdout()
     given = Sheet(sheet, Columns(column, id_column, group_column)) if sheet else None

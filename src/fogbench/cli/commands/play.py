@@ -67,10 +67,10 @@ def command(
     pin_hash_seed(names, always=run is not None)
     import sys
 
-    from fogbench.cli.episode_view import EpisodeView, show_result, show_trace
-    from fogbench.cli.human import HUMAN, Humans
+    from fogbench.cli.human import HUMAN, Human
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.stored_episodes import play_stored
+    from fogbench.cli.views.episode import EpisodeView, show_result, show_trace
     from fogbench.core.options import split_assignments
     from fogbench.report.gif import write_gif
     from fogbench.runs.playthrough import Watcher, play
@@ -80,13 +80,13 @@ def command(
     screen = console(sys.stderr if as_json or trace else stdout)
     pause = _DELAY_ON_A_TERMINAL * stdout.isatty() if delay is None else delay
     watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
-    humans = Humans(spec, screen)
+    human = Human(spec, screen)
     if run is not None:
         playthrough = play_stored(run, names, episode, isolate, tier, watch)
     else:
         playthrough = play(
             spec.name,
-            *(humans.join() if name == HUMAN else name for name in names[1:]),
+            *(human if name == HUMAN else name for name in names[1:]),
             options=split_assignments(assignments or []),
             seed=seed,
             episode=episode,
@@ -94,14 +94,17 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
-            watch=humans if HUMAN in names else watch,
+            watch=None if HUMAN in names else watch,
         )
+        if HUMAN in names:
+            with playthrough.settings.open_world() as world:
+                human.show_ending(world, playthrough.frames[-1])
     if as_json:
         print_json(playthrough.to_json(), stdout)
     elif trace:
         show_trace(stdout, screen, playthrough)
     else:
-        show_result(screen, playthrough, humans.resigned)
+        show_result(screen, playthrough, human.resigned)
     if gif is not None:
         write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
 
@@ -113,7 +116,7 @@ def _checked_world(
     from fogbench.core.capabilities.trace import TRACE
     from fogbench.core.registry import world_spec
     from fogbench.report.gif import check_gif
-    from fogbench.runs.run import open_run
+    from fogbench.runs.store.reader import open_run
 
     if run is None:
         spec = world_spec(names[0])

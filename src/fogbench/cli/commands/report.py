@@ -33,7 +33,7 @@ def command(
     from fogbench.core.text import at_home, printable
     from fogbench.report.folder import default_folder
     from fogbench.report.site import write_report, write_tour
-    from fogbench.runs.run import open_run
+    from fogbench.runs.store.reader import open_run
 
     folder = at_home(out or default_folder(runs, team))
     with ExitStack() as stack, progress_bar("Writing") as progress:

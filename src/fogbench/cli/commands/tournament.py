@@ -47,17 +47,17 @@ def command(
     pin_hash_seed([], always=isolate is False)
     import sys
 
-    from fogbench.cli.intake_view import show_intake, show_notes
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
-    from fogbench.cli.tournament_tables import show_tournament
+    from fogbench.cli.views.intake import show_intake, show_notes
+    from fogbench.cli.views.tournament import show_tournament
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
-    from fogbench.course.games import WORLD
-    from fogbench.course.intake import take_in
-    from fogbench.course.result_files import write_games, write_standings
-    from fogbench.course.tournament import tournament, warn_of_missing_imports
-    from fogbench.runs.csv_files import check_csv_paths
-    from fogbench.runs.executors import choose_executor
+    from fogbench.course.intake.teams import take_in
+    from fogbench.course.tournament.games import WORLD
+    from fogbench.course.tournament.result_files import write_games, write_standings
+    from fogbench.course.tournament.round_robin import tournament, warn_of_missing_imports
+    from fogbench.runs.execute.choose import choose_executor
+    from fogbench.runs.results.csv_files import check_csv_paths
 
     check_csv_paths([games_csv, standings_csv], keep=[out])
     stdout = reserve_stdout()

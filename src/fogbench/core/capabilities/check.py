@@ -5,20 +5,30 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from fogbench.core.entrants import Entrant
+from fogbench.core.capability import Capability
+from fogbench.core.entrant import Entrant
 from fogbench.core.player import Player
-from fogbench.core.spec import Capability
 
 
 @dataclass(frozen=True)
 class Problem:
+    """Something for which a submission is refused: one word for its kind, and a message.
+
+    >>> fogbench.Problem("weights", "model.h5 is not an allowed format.").kind
+    'weights'
+    """
+
     kind: str
     message: str
 
 
 @dataclass(frozen=True)
 class Mark:
-    """The marks that one part of a submission has earned."""
+    """The marks that one part of a submission has earned.
+
+    >>> fogbench.Mark("trigger", earned=0.5, out_of=1).earned
+    0.5
+    """
 
     part: str
     earned: float
@@ -27,6 +37,12 @@ class Mark:
 
 @dataclass(frozen=True)
 class Findings:
+    """All that a world's own `check` found in a submission.
+
+    >>> fogbench.Findings(marks=(fogbench.Mark("trigger", 1, 1),)).problems
+    ()
+    """
+
     problems: tuple[Problem, ...] = ()
     marks: tuple[Mark, ...] = ()
     notes: tuple[str, ...] = ()
@@ -41,4 +57,4 @@ class Checker(Protocol):
     def check(self, entrant: Entrant, options: Any, open_player: OpenPlayer) -> Findings: ...
 
 
-CHECK: Capability[Checker] = Capability("check", "checker")
+CHECK: Capability[Checker] = Capability("check", "checker", Checker)

@@ -1,11 +1,17 @@
-"""`commentary.py`: an episode step by step, with what each agent could know by then."""
+"""`commentary.py`: an episode step by step, with what each agent could know by then.
+
+>>> from fogbench import commentary
+>>> truth = commentary.View("The tiger is on the left.", (commentary.Gauge("Growls", 2),))
+>>> commentary.Moment({None: truth}, commentary.Remark("Too soon.", mistake=True)).remark.text
+'Too soon.'
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from fogbench.core.capability import Capability
 from fogbench.core.episode import Frame
 from fogbench.core.scene import Scene
-from fogbench.core.spec import Capability
 from fogbench.core.world import Role
 
 
@@ -68,4 +74,4 @@ class Commentary(Protocol):
         """One for each frame."""
 
 
-COMMENTARY: Capability[Commentary] = Capability("commentary", "commentary")
+COMMENTARY: Capability[Commentary] = Capability("commentary", "commentary", Commentary)

@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol
 
+from fogbench.core.capability import Capability
 from fogbench.core.scene import Scene
-from fogbench.core.spec import Capability
 
 
 class Drawing(Protocol):
@@ -11,4 +11,4 @@ class Drawing(Protocol):
         """The truth. The bounds are the same for every state of the world."""
 
 
-DRAWING: Capability[Drawing] = Capability("drawing", "drawing")
+DRAWING: Capability[Drawing] = Capability("drawing", "drawing", Drawing)

@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
-from fogbench.core.spec import Capability
+from fogbench.core.capability import Capability
 
 
 class Branch(NamedTuple):
-    """One thing that may happen next, as the agent would see it."""
+    """One thing that may happen next, as the agent would see it.
+
+    >>> ending = fogbench.Branch(0.5, reward=10, observation=None, node=None, metrics={"steps": 1})
+    >>> ending.probability * ending.reward
+    5.0
+    """
 
     probability: float
     """Of the whole history up to and including this branch."""
@@ -33,4 +38,4 @@ class Exact(Protocol):
     def observation_tree(self, options: Any) -> ObservationTree: ...
 
 
-EXACT: Capability[Exact] = Capability("exact", "exact evaluation")
+EXACT: Capability[Exact] = Capability("exact", "exact evaluation", Exact)

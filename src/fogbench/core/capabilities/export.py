@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from fogbench.core.spec import Capability
+from fogbench.core.capability import Capability
 
 
 class Exporter(Protocol):
@@ -11,4 +11,4 @@ class Exporter(Protocol):
     """For each agent that can be exported, its files by their paths in the submission."""
 
 
-EXPORT: Capability[Exporter] = Capability("export", "agent to export")
+EXPORT: Capability[Exporter] = Capability("export", "agent to export", Exporter)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from fogbench.core.spec import Capability
+from fogbench.core.capability import Capability
 from fogbench.core.world import Role
 
 UP, LEFT, DOWN, RIGHT = "wasd"
@@ -11,7 +11,14 @@ UP, LEFT, DOWN, RIGHT = "wasd"
 
 
 class Controls:
-    """One person's keys and screen, for one episode. Neither may give away what is hidden."""
+    """One person's keys and screen, for one episode. Neither may give away what is hidden.
+
+    >>> class Doors(fogbench.Controls):
+    ...     def keys(self, state):
+    ...         return {"a": "left", "d": "right"}
+    >>> Doors(world=None, role=fogbench.SOLO).keys(state=None)["a"]
+    'left'
+    """
 
     def __init__(self, world: Any, role: Role) -> None:
         self.world = world
@@ -31,4 +38,4 @@ class Keyboard(Protocol):
     def controls(self, world: Any, role: Role) -> Controls: ...
 
 
-KEYBOARD: Capability[Keyboard] = Capability("keyboard", "keyboard")
+KEYBOARD: Capability[Keyboard] = Capability("keyboard", "keyboard", Keyboard)

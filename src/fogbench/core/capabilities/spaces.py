@@ -9,13 +9,24 @@ from typing import Any, ClassVar, Protocol
 
 from gymnasium import Space
 
+from fogbench.core.capability import Capability
 from fogbench.core.seeds import Rng
-from fogbench.core.spec import Capability
 from fogbench.core.world import Role
 
 
 class Spaces(ABC):
-    """One role's view of a world. A subclass's constructor sets the two spaces."""
+    """One role's view of a world, for Gymnasium. A subclass's constructor sets the two spaces.
+
+    >>> from gymnasium.spaces import Discrete
+    >>> class CoinSpaces(fogbench.Spaces):
+    ...     observation_space, action_space = Discrete(1), Discrete(2)
+    ...     def observation(self, state):
+    ...         return 0
+    ...     def action(self, state, chosen):
+    ...         return ("heads", "tails")[chosen]
+    >>> CoinSpaces(world=None, role=fogbench.SOLO).action(None, 1)
+    'tails'
+    """
 
     observation_space: Space[Any]
     action_space: Space[Any]
@@ -52,4 +63,6 @@ class HasSpaces(Protocol):
     SPACES: type[Spaces]
 
 
-SPACES: Capability[HasSpaces] = Capability("spaces", "Gymnasium spaces (a module spaces.py)")
+SPACES: Capability[HasSpaces] = Capability(
+    "spaces", "Gymnasium spaces (a module spaces.py)", HasSpaces
+)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from fogbench.core.agent import AgentClass
-from fogbench.core.spec import Capability
+from fogbench.core.capability import Capability
 
 
 class SubmissionLoader(Protocol):
@@ -15,4 +15,6 @@ class SubmissionLoader(Protocol):
         """Loads the file, once, in the agent's process, with its folder on `sys.path`."""
 
 
-SUBMISSION: Capability[SubmissionLoader] = Capability("submission", "submission loader")
+SUBMISSION: Capability[SubmissionLoader] = Capability(
+    "submission", "submission loader", SubmissionLoader
+)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
+from fogbench.core.capability import Capability
 from fogbench.core.episode import Frame
-from fogbench.core.spec import Capability
 
 
 class Trace(Protocol):
     def trace_lines(self, world: Any, frames: Sequence[Frame]) -> Iterable[str]: ...
 
 
-TRACE: Capability[Trace] = Capability("trace", "trace")
+TRACE: Capability[Trace] = Capability("trace", "trace", Trace)

@@ -11,13 +11,21 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fogbench.core.spec import Capability
+from fogbench.core.capability import Capability
 
 Array: TypeAlias = NDArray[Any]
 
 
 class Batch(ABC):
-    """`advance` and `observe` touch only the worlds in `part`, and release the GIL."""
+    """Many copies of a world in arrays. A world's `vector.py` has a subclass of it.
+
+    `advance` and `observe` touch only the worlds in `part`, and release the GIL.
+
+    >>> import gymnasium
+    >>> caves = gymnasium.make_vec("fogbench/Wumpus-v0", num_envs=8)  # Uses Wumpus's subclass.
+    >>> caves.reset(seed=0)[0].shape
+    (8, 5)
+    """
 
     info_types: ClassVar[Mapping[str, type]] = {}
     """The arrays of `info` that `observe` fills."""
@@ -39,7 +47,8 @@ class Batch(ABC):
         """One step. A world that had ended restarts instead, with no reward and neither flag."""
 
     @abstractmethod
-    def observe(self, part: range, observations: Array, info: Mapping[str, Array]) -> None: ...
+    def observe(self, part: range, observations: Array, info: Mapping[str, Array]) -> None:
+        """Writes what the agents of the worlds in `part` see into `observations` and `info`."""
 
     @abstractmethod
     def state(self, index: int) -> Any:
@@ -54,4 +63,4 @@ class HasBatch(Protocol):
     BATCH: type[Batch]
 
 
-VECTOR: Capability[HasBatch] = Capability("vector", "vector kernel")
+VECTOR: Capability[HasBatch] = Capability("vector", "vector kernel", HasBatch)

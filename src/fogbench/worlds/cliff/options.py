@@ -22,6 +22,12 @@ POSITIVE = Kind("a positive number, from 1e-9 to 1e9", number(1e-9, 1e9).read)
 
 @dataclass(frozen=True, kw_only=True)
 class CliffOptions(Options):
+    """The options of CliffCircular. An agent gets them as its `rules`.
+
+    >>> CliffOptions().obs_side_len
+    5
+    """
+
     version: str = option("v1", one_of("v0", "v1"), "A fall's reward is -100 in v0 and 0 in v1.")
     extra_cliff_num: int = option(
         2, whole_number(0, MAX_EXTRA_CLIFFS), "Cliffs added to the floor at random."

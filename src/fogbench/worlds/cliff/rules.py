@@ -29,6 +29,12 @@ PUNISHMENT = -1
 
 
 class Action(IntEnum):
+    """A step of one cell, or none. The numbers are those of the original package.
+
+    >>> int(Action.RIGHT)
+    2
+    """
+
     STAY = 0
     UP = 1
     RIGHT = 2

@@ -44,7 +44,7 @@ class Emulator:
             raise Refused("The story crashed or hung on that command.") from None
 
     def valid_actions(self, scene: Scene, exhaustive: bool) -> tuple[str, ...]:
-        """After a crash the search is repeated aloud, to learn which command to leave out."""
+        """Finds the valid actions. After a crash, it retries to find the command to leave out."""
         crashing: list[str] | None = None
         for _ in range(2 + _MOST_CRASHES):
             request = ("valid_actions", scene.snapshot, scene.text, exhaustive, crashing)

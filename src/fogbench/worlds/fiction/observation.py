@@ -7,7 +7,11 @@ from typing import Any, NamedTuple
 
 
 class Check(NamedTuple):
-    """The Guardian's report on a command that was tried and taken back."""
+    """The Guardian's report on a command that was tried and taken back.
+
+    >>> Check("jump", "You fall.", fatal=True, ends=True, reward=0).wins
+    False
+    """
 
     command: str
     text: str
@@ -21,6 +25,16 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True)
 class Observation:
+    """What the player knows after a command.
+
+    >>> class Agent:
+    ...     def act(self, observation):
+    ...         print(observation.steps, "wait" in observation.valid_actions)
+    ...         return "wait"
+    >>> _ = fogbench.play("fiction", Agent, options={"max_steps": 1})
+    0 True
+    """
+
     text: str
     """The story's reply to the last command. After a check, it is the Guardian's report."""
     description: str

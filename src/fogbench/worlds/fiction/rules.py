@@ -24,7 +24,11 @@ _CHECK = re.compile(r"\s*check\s+(\S.*)", re.IGNORECASE | re.DOTALL)
 
 @dataclass(frozen=True)
 class Rules:
-    """What an agent may know before it starts."""
+    """What an agent may know before it starts. Its constructor gets this as `rules`.
+
+    >>> Rules(max_score=350, max_steps=100, checks=3, move_seconds=600).max_score
+    350
+    """
 
     max_score: int | None
     """None if the story does not say."""

@@ -11,6 +11,12 @@ from fogbench.worlds.hideseek.maze import DIRECTIONS, MAX_CELLS, Move
 
 
 class Action(NamedTuple):
+    """A move in a straight line.
+
+    >>> Action(Move.LEFT, cells=2).cells
+    2
+    """
+
     move: Move
     cells: int = 1
     """Only Pacman may go more than one."""

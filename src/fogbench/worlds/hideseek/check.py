@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fogbench.core.capabilities.check import Findings, OpenPlayer, Problem
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.worlds.hideseek.options import HideSeekOptions
 
 ALLOWED_WEIGHTS = (".onnx", ".pt", ".pth", ".npy", ".npz")

@@ -45,7 +45,7 @@ MODULES: dict[str, tuple[type, ...]] = {
 
 
 def provide_modules() -> None:
-    """Has both imported already, so that a copy on the submission's `sys.path` is never used."""
+    """Puts both modules into `sys.modules`, so that a submission's own copy is never imported."""
     for name, classes in MODULES.items():
         sys.modules[name] = ModuleType(name)
         vars(sys.modules[name]).update({each.__name__: each for each in classes})

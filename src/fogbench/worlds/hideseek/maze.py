@@ -21,6 +21,12 @@ MAX_CELLS = 1_000
 
 
 class Move(Enum):
+    """A direction. Its value is the change in row and column.
+
+    >>> Move.UP.value
+    (-1, 0)
+    """
+
     UP = (-1, 0)
     DOWN = (1, 0)
     LEFT = (0, -1)

@@ -22,6 +22,16 @@ ENEMY = {PACMAN: GHOST, GHOST: PACMAN}
 
 
 class Observation(NamedTuple):
+    """What one side sees before a step. Cells are (row, column).
+
+    >>> class Agent:
+    ...     def act(self, seen):
+    ...         print(seen.step, seen.enemy, seen.grid[seen.position])
+    ...         return "stay"
+    >>> _ = fogbench.play("hideseek", Agent, "random", options={"max_steps": 1})
+    1 None 0
+    """
+
     grid: Grid
     """The agent's own copy: 1 for a wall, 0 for floor in sight, −1 for what is out of sight."""
     position: Cell
@@ -33,7 +43,11 @@ class Observation(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    """What an agent may know before it starts."""
+    """What an agent may know before it starts. Its constructor gets this as `rules`.
+
+    >>> Rules.of(HideSeekOptions()).speed
+    {'pacman': 2, 'ghost': 1}
+    """
 
     maze: Maze | None
     """None under `walls=hidden`."""
@@ -46,6 +60,7 @@ class Rules:
 
     @classmethod
     def of(cls, options: HideSeekOptions) -> "Rules":
+        """Makes the rules that follow from the world's options."""
         maze, hidden = options.maze, options.walls == "hidden"
         if hidden:
             # A list of the floor cells where a side may start would give the walls away.
@@ -61,6 +76,7 @@ class Rules:
         )
 
     def caught(self, pacman: Cell, ghost: Cell) -> bool:
+        """Whether Pacman on one cell catches the Ghost on the other."""
         return manhattan(pacman, ghost) < self.capture_distance
 
 

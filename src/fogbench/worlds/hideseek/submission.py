@@ -12,8 +12,8 @@ import numpy as np
 from fogbench.core.actions import shown
 from fogbench.core.agent import AgentClass
 from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
-from fogbench.core.scripts import run_script, script_text
 from fogbench.core.world import Role
+from fogbench.loading.scripts import run_script, script_text
 from fogbench.worlds.hideseek import framework
 from fogbench.worlds.hideseek.actions import Action
 from fogbench.worlds.hideseek.maze import Move

@@ -1,8 +1,4 @@
-"""Where the enemy could be, quickly enough to draw every step of a tournament.
-
-A set of cells is an int with bit `row * width + column` set for each, as in `Tiles`. A test holds
-the result equal to the plain `agents.knowledge.Knowledge`.
-"""
+"""The cells on which the enemy could be, computed fast enough to draw a whole tournament."""
 
 from collections.abc import Iterable
 from functools import cache

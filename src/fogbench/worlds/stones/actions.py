@@ -19,6 +19,12 @@ _WRITTEN = re.compile(r"\s*([a-z]+)\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)
 
 
 class Action(NamedTuple):
+    """To move to a cell, pick a stone up from it or drop one on it.
+
+    >>> print(Action("move", (2, 1)))
+    move(2,1)
+    """
+
     verb: Verb
     cell: Cell
 

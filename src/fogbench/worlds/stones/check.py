@@ -5,7 +5,7 @@ from contextlib import closing
 from statistics import fmean
 
 from fogbench.core.capabilities.check import Findings, Mark, OpenPlayer, Problem
-from fogbench.core.entrants import Entrant
+from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.worlds.stones.marking.candidate import Candidate, CannotStart
 from fogbench.worlds.stones.marking.judges import Departure, judge
@@ -57,7 +57,7 @@ def check(entrant: Entrant, options: StonesOptions, open_player: OpenPlayer) -> 
 
 
 class _Sheet:
-    """How one procedure has done so far."""
+    """The cases that one procedure has passed and failed so far."""
 
     def __init__(self, procedure: str, weight: int) -> None:
         self._procedure = procedure

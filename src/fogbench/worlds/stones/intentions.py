@@ -1,4 +1,4 @@
-"""What a BDI agent has in mind, in the statement's words."""
+"""A BDI agent's beliefs, goals and intentions, in the statement's words."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,17 +14,33 @@ Plan: TypeAlias = tuple[Action, ...]
 
 
 class Intention(NamedTuple):
+    """A goal, and the actions that are planned to reach it.
+
+    >>> Intention((3, 1)).plan
+    ()
+    """
+
     goal: Goal
     plan: Plan = ()
 
 
 class Intentions(NamedTuple):
+    """The agent's two queues: where to drop stones, and where to pick them up.
+
+    >>> Intentions(drop=(Intention((3, 1)),)).pick
+    ()
+    """
+
     drop: tuple[Intention, ...]
     pick: tuple[Intention, ...] = ()
 
 
 class Observation(NamedTuple):
-    """The result of an action."""
+    """The result of an action.
+
+    >>> Observation("picked", (2, 1)).cell
+    (2, 1)
+    """
 
     kind: Literal["at", "picked", "dropped"]
     cell: Cell
@@ -32,6 +48,13 @@ class Observation(NamedTuple):
 
 @dataclass(slots=True)
 class Beliefs:
+    """What the agent believes: where it is, what it holds, and where stones lie.
+
+    >>> beliefs = Beliefs(Land(((1, 1), (2, 1)), monster=(4, 1)))
+    >>> beliefs.execute(Action("move", (2, 1))).kind, beliefs.at
+    ('at', (2, 1))
+    """
+
     land: Land
     at: Cell = START
     holding: bool = False

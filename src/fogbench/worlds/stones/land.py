@@ -31,7 +31,11 @@ def bounds(cells: Iterable[Cell]) -> tuple[range, range]:
 
 @dataclass(frozen=True)
 class Land:
-    """All but `cells` is water, without bounds."""
+    """The map. Every cell that is not in `cells` is water, without bounds.
+
+    >>> Land(((1, 1), (2, 1)), monster=(4, 1)).path_lengths((1, 1))
+    {(1, 1): 0, (2, 1): 1}
+    """
 
     cells: tuple[Cell, ...]
     """In the file's order, on which a Prolog agent's ties depend."""

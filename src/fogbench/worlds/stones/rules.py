@@ -18,7 +18,11 @@ CYCLE_REWARD = -1
 
 @dataclass(frozen=True)
 class Rules:
-    """What an agent may know: everything but where and when stones will appear."""
+    """What an agent may know: everything but where and when stones will appear.
+
+    >>> Rules.of(StonesOptions()).max_cycles
+    100
+    """
 
     land: Land
     max_cycles: int
@@ -42,7 +46,13 @@ class Rules:
 
 
 class State(NamedTuple):
-    """The world as the agent is about to act, so with this cycle's stones already spawned."""
+    """The world as the agent is about to act, so with this cycle's stones already spawned.
+
+    An agent gets it as a `View`, which has only the stones in sight.
+
+    >>> View(cycle=0, at=(1, 1), holding=False, stones=((2, 1),), dropped=()).stones
+    ((2, 1),)
+    """
 
     cycle: int
     at: Cell

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from fogbench.core.agent import AgentClass
-from fogbench.core.scripts import run_script, script_text
 from fogbench.core.text import read_text
+from fogbench.loading.scripts import run_script, script_text
 from fogbench.worlds.stones.agents.bdi import PROCEDURES, BdiAgent
 from fogbench.worlds.stones.prolog.agent import PrologAgent
 from fogbench.worlds.stones.prolog.process import find_swipl

@@ -32,7 +32,7 @@ class Posterior(NamedTuple):
 
 
 class _Link(NamedTuple):
-    """A room's place in the passes."""
+    """One room's part in the forward and backward sums over the frontier."""
 
     room: Room
     empty_weight: float

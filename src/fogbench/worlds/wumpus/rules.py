@@ -19,6 +19,12 @@ STEP_PAYOFF = -1
 
 
 class Action(IntEnum):
+    """The five actions. `LEFT` and `RIGHT` turn on the spot.
+
+    >>> int(Action.GRAB)
+    3
+    """
+
     FORWARD = 0
     LEFT = 1
     RIGHT = 2
@@ -30,6 +36,12 @@ FORWARD, LEFT, RIGHT, GRAB, SHOOT = Action
 
 
 class Percept(NamedTuple):
+    """What the agent senses in its room after its last action.
+
+    >>> Percept(breeze=True, stench=False, glitter=False, bump=False, scream=False).breeze
+    True
+    """
+
     breeze: bool
     stench: bool
     glitter: bool
@@ -43,7 +55,11 @@ _percept = cache(Percept)
 
 @dataclass(frozen=True)
 class Rules:
-    """What an agent may know: the class of caves, but not the cave."""
+    """What an agent may know: the class of caves, but not the cave.
+
+    >>> Rules.of(WumpusOptions()).pit_probability
+    0.2
+    """
 
     board: Board
     pit_probability: float

@@ -72,6 +72,7 @@ def test_with_only_numpy_it_plays_move_for_move_as_the_built_in(tmp_path, write,
     assert json.loads(answered.stdout) == expected
 
 
+@pytest.mark.slow
 def test_the_zip_is_a_submission_that_passes_the_check(cli):
     listing = json.loads(cli("export", "hideseek", "champion", "--out", "9.zip", "--json").stdout)
     assert "9/agent.py" in listing["contents"]

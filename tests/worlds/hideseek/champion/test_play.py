@@ -83,6 +83,7 @@ def test_under_full_sight_no_ghost_at_all_outlasts_12_steps():
     ("maze", "walls", "every"),
     [(COURSE, "visible", 3), (OTHER, "visible", 1), (OTHER, "hidden", 3)],
 )
+@pytest.mark.slow
 def test_it_finds_a_ghost_that_never_moves(maze, walls, every):
     for cell in sorted(maze.distances(maze.pacman_start))[::every]:
 
@@ -101,6 +102,7 @@ def test_it_finds_a_ghost_that_never_moves(maze, walls, every):
     ],
     ids=["course", "figure", "hidden walls"],
 )
+@pytest.mark.slow
 def test_it_beats_greedy_in_both_roles(options):
     hiding = mean_steps(GreedyAgent, Champion, 20, **options)
     assert mean_steps(Champion, GreedyAgent, 20, **options) < hiding
@@ -108,6 +110,7 @@ def test_it_beats_greedy_in_both_roles(options):
 
 
 @pytest.mark.parametrize("sight", [5, 4], ids=["book", "no book"])
+@pytest.mark.slow
 def test_from_random_starts_it_seeks_faster_than_greedy(sight):
     options = {"pacman_sight": sight, "ghost_sight": sight, "starts": "random"}
     greedy = mean_steps(GreedyAgent, GreedyAgent, 100, **options)
@@ -140,6 +143,7 @@ def test_any_maze_and_rules_give_the_same_legal_game_twice(options):
     assert play(Champion, Champion, **options) == play(Champion, Champion, **options)
 
 
+@pytest.mark.slow
 def test_it_hunts_in_a_maze_too_large_for_one_capture_table():
     rows = ["." * 41 if row % 4 == 0 else ".###" * 10 + "." for row in range(41)]
     rows[0], rows[-1] = "G" + rows[0][1:], rows[-1][:-1] + "P"

@@ -11,11 +11,15 @@ from fogbench.worlds.hideseek.agents.champion.training.exploitation import game_
 from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import best_response, train
 from fogbench.worlds.hideseek.agents.champion.training.simulator import (
     DISCOUNT,
-    Side,
+    SideTables,
     best_route,
     mean_worth,
 )
-from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan, Schedule
+from fogbench.worlds.hideseek.agents.champion.training.stages import (
+    Schedule,
+    StagedGame,
+    TrainingPlan,
+)
 from fogbench.worlds.hideseek.maze import Maze
 from fogbench.worlds.hideseek.options import HideSeekOptions
 from fogbench.worlds.hideseek.rules import GHOST, PACMAN, HideSeekWorld, State
@@ -34,12 +38,12 @@ MAZE = Maze(
 )
 OPTIONS = HideSeekOptions(maze=MAZE, max_steps=40)
 OPENING = Schedule(4, 3, 200, 100, (12, 40), 40)
-PLAN = Plan(Schedule(3, 2, 32, 24, (6, 6), 20), OPENING, OPENING._replace(rounds=1))
+PLAN = TrainingPlan(Schedule(3, 2, 32, 24, (6, 6), 20), OPENING, OPENING._replace(rounds=1))
 
 
 @pytest.fixture(scope="module")
 def game():
-    return Game(OPTIONS)
+    return StagedGame(OPTIONS)
 
 
 @pytest.fixture(scope="module")
@@ -51,13 +55,14 @@ def side_of(game, side, steps):
     """A game that the first meeting ends."""
     moves = game.atlas.dashes if side == SEEKER else game.atlas.walks
     sign = 1.0 if side == SEEKER else -1.0
-    return Side(moves, game.meets, np.ones(game.meets.shape), sign, np.zeros(steps + 1), 0.0)
+    return SideTables(moves, game.meets, np.ones(game.meets.shape), sign, np.zeros(steps + 1), 0.0)
 
 
 def listed(book):
     return {key: [route.tolist() for route in routes] for key, routes in book.routes.items()}
 
 
+@pytest.mark.slow
 def test_ordinary_agents_make_only_legal_moves_and_differ(game):
     for stages in game.stages(PLAN):
         for side, moves in ((SEEKER, game.atlas.dashes), (HIDER, game.atlas.walks)):
@@ -90,6 +95,7 @@ def test_the_simulator_meets_when_the_rules_do(game):
 
 
 @pytest.mark.parametrize("side", [SEEKER, HIDER])
+@pytest.mark.slow
 def test_the_best_route_against_one_enemy_is_the_best_of_all(game, side):
     rules = side_of(game, side, 4)
     stage = game.stages(PLAN)[1][0]
@@ -120,6 +126,7 @@ def test_an_evasive_route_misses_every_seeker_that_can_be_missed(game):
     assert any(avoidable)
 
 
+@pytest.mark.slow
 def test_an_evasive_route_outlasts_more_fresh_seekers_than_staying_put(game):
     stage = game.stages(PLAN._replace(fixed_start=OPENING._replace(population=2_000)))[1][0]
     start = int(stage.cells[HIDER][0])
@@ -128,6 +135,7 @@ def test_an_evasive_route_outlasts_more_fresh_seekers_than_staying_put(game):
     assert game.meets[route, fresh].any(axis=1).mean() < game.meets[start, fresh].any(axis=1).mean()
 
 
+@pytest.mark.slow
 def test_training_depends_only_on_its_seed(game, book):
     assert listed(train(game, PLAN)) == listed(book)
     assert listed(train(game, PLAN, seed=1)) != listed(book)
@@ -140,6 +148,7 @@ def test_a_best_response_does_better_against_a_book_than_the_book_itself(game, b
     assert mean(game_lengths(OPTIONS, response, book, 40)) <= own < hiding
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_book_that_loads_as_it_was(book, tmp_path, monkeypatch):
     monkeypatch.setattr(command, "BOOKS", tmp_path)
     monkeypatch.setattr(command, "train", lambda game, plan: book)

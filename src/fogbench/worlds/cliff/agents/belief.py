@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from fogbench.worlds.cliff.agents.laps import FALLEN, Numbers, Progress
+from fogbench.worlds.cliff.agents.laps import FALLEN, LapProgress, Numbers
 from fogbench.worlds.cliff.board import FLOOR, Cell, all_layouts, floor_in_window
 from fogbench.worlds.cliff.options import CliffOptions
 from fogbench.worlds.cliff.rules import Action, Observation
@@ -18,7 +18,7 @@ class Belief:
         self._rules = rules
         self._layout_bits = _layout_bits(rules.extra_cliff_num)
         every_layout = np.arange(len(self._layout_bits))
-        self.cases: dict[Progress, Numbers] = {Progress(cell): every_layout for cell in FLOOR}
+        self.cases: dict[LapProgress, Numbers] = {LapProgress(cell): every_layout for cell in FLOOR}
         """For each place where the agent may be, the layouts that fit. All are equally likely."""
 
     def see(self, observation: Observation) -> None:
@@ -29,7 +29,7 @@ class Belief:
         self.cases = {progress: layouts for progress, layouts in fitting.items() if len(layouts)}
 
     def move(self, action: Action) -> None:
-        """If the agent is asked again, it has neither fallen nor finished."""
+        """Updates the belief after a move that ended in neither a fall nor a lap."""
         moved = {progress.after(action): layouts for progress, layouts in self.cases.items()}
         self.cases = {new: fit for new, fit in moved.items() if new != FALLEN and not new.is_lap}
 

@@ -29,24 +29,24 @@ _STEP_BITS = 8
 """A price's low bits count its steps."""
 
 
-class Progress(NamedTuple):
+class LapProgress(NamedTuple):
     cell: Cell
     credited: frozenset[int] = frozenset()
 
-    def after(self, action: Action) -> "Progress":
+    def after(self, action: Action) -> "LapProgress":
         cell = self.cell + MOVES[action]
-        return Progress(cell, self.credited.union(CREDITS[cell])) if cell in CREDITS else FALLEN
+        return LapProgress(cell, self.credited.union(CREDITS[cell])) if cell in CREDITS else FALLEN
 
     @property
     def is_lap(self) -> bool:
         return len(self.credited) == TRACK_LENGTH
 
 
-FALLEN = Progress(0)
+FALLEN = LapProgress(0)
 
 
 class Prices(NamedTuple):
-    """What an agent minds."""
+    """The weights that an agent puts on steps and on cost."""
 
     step: int
     cliff_nearby: int
@@ -70,7 +70,7 @@ class LapTable:
         self._symmetries, self._columns = np.array(symmetries), np.array(columns)
         self._table = _solve(self._graph, list(solved), prices)
 
-    def prices(self, progress: Progress, layouts: Numbers) -> Numbers:
+    def prices(self, progress: LapProgress, layouts: Numbers) -> Numbers:
         """The price of each walk and the best lap after it, by walk and index of `all_layouts`."""
         graph = self._graph
         images = graph.images[graph.following[graph.numbers[progress]]]
@@ -84,7 +84,7 @@ lap_table = cache(LapTable)
 class _Graph(NamedTuple):
     """The 11,000 or so cases of progress, numbered."""
 
-    numbers: dict[Progress, int]
+    numbers: dict[LapProgress, int]
     following: Numbers
     """By number and walk."""
     images: Numbers
@@ -101,7 +101,7 @@ _SYMMETRIES = _symmetries()
 
 @cache
 def _graph() -> _Graph:
-    found = [FALLEN, *map(Progress, FLOOR)]
+    found = [FALLEN, *map(LapProgress, FLOOR)]
     numbers = {progress: number for number, progress in enumerate(found)}
     following = []
     for progress in found:

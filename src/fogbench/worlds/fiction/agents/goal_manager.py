@@ -4,7 +4,7 @@ import re
 
 from fogbench.core.text import shortened
 from fogbench.worlds.fiction.agents.prompt import without_thoughts
-from fogbench.worlds.fiction.agents.stagnation import Progress
+from fogbench.worlds.fiction.agents.stagnation import StagnationWatch
 from fogbench.worlds.fiction.observation import Observation
 
 
@@ -14,14 +14,14 @@ class GoalManager:
         self._out_of = "" if max_score is None else f" of {max_score}"
         self._asked_at = 0
 
-    def is_due(self, seen: Observation, progress: Progress) -> bool:
-        """Each goal gets as many steps to bear fruit as it took to call for it."""
+    def is_due(self, seen: Observation, progress: StagnationWatch) -> bool:
+        """Whether to ask for new goals. Each goal gets as many steps as it took to need it."""
         due = min(progress.steps_without, seen.steps - self._asked_at) >= self._patience
         if due:
             self._asked_at = seen.steps
         return due
 
-    def prompt(self, seen: Observation, progress: Progress, detail: float) -> str:
+    def prompt(self, seen: Observation, progress: StagnationWatch, detail: float) -> str:
         def listed(names: tuple[str, ...]) -> str:
             return shortened(", ".join(names) or "nothing", int(300 * detail))
 

@@ -11,8 +11,8 @@ class Guardian:
         self.checks: dict[str, Check] = {}
         self._intended: str | None = None
 
-    def hear(self, check: Check | None) -> str | None:
-        """Takes the latest report, and gives the intended command if that cleared it."""
+    def read_check(self, check: Check | None) -> str | None:
+        """Reads the latest check, and returns the intended command if that found it safe."""
         intended, self._intended = self._intended, None
         if check is None:
             self.checks.clear()
@@ -25,16 +25,16 @@ class Guardian:
         check = self.checks.get(action)
         return check is not None and (check.fatal or (check.ends and not check.wins))
 
-    def sift(self, options: list[Option]) -> list[Option]:
-        """Those not forbidden. If staying has proved deadly twice, the ways out come first."""
+    def allowed(self, options: list[Option]) -> list[Option]:
+        """Drops forbidden actions. If staying has twice proved deadly, exits come first."""
         allowed = [option for option in options if not self.forbids(option.action)]
         deaths = sum(self.forbids(action) and not is_direction(action) for action in self.checks)
         if deaths >= 2:
             allowed.sort(key=lambda option: not is_direction(option.action))
         return allowed
 
-    def vet(self, action: str, seen: Observation) -> str:
-        """The action itself, or first a check of it."""
+    def checked(self, action: str, seen: Observation) -> str:
+        """Returns the action, or a check of it if it has not been checked yet."""
         if action in self.checks or not seen.checks_left:
             return action
         self._intended = action

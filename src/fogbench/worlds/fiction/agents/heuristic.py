@@ -32,7 +32,7 @@ class HeuristicAgent:
             self._places.see(seen)
         if self._last and not seen.check:
             self._learn(Step(*self._last, seen))
-        if self._guardian and (cleared := self._guardian.hear(seen.check)):
+        if self._guardian and (cleared := self._guardian.read_check(seen.check)):
             self._account, action = {"by": "guardian"}, cleared
         else:
             self._account = {"by": "heuristic", "warning": None, "calls": []}
@@ -56,11 +56,13 @@ class HeuristicAgent:
             self._actions.count(seen.room_id, seen.check.command)
         options = rank(seen, self._actions, self._places, self._rng)
         if guardian:
-            options = guardian.sift(options)
+            options = guardian.allowed(options)
         action = self._choose(seen, options or [Option("look", 0)])
         self._account["memories"] = self._memories(seen)
         return (
-            guardian.vet(action, seen) if guardian and not action.startswith("check ") else action
+            guardian.checked(action, seen)
+            if guardian and not action.startswith("check ")
+            else action
         )
 
     def _choose(self, seen: Observation, options: list[Option]) -> str:

@@ -20,7 +20,7 @@ from fogbench.worlds.fiction.agents.models.server import ServerModel
 from fogbench.worlds.fiction.agents.prompt import DETAILS, Question
 from fogbench.worlds.fiction.agents.ranking import Option
 from fogbench.worlds.fiction.agents.repetition import repetition_note
-from fogbench.worlds.fiction.agents.stagnation import Progress, stagnation_warning
+from fogbench.worlds.fiction.agents.stagnation import StagnationWatch, stagnation_warning
 from fogbench.worlds.fiction.agents.working_memory import WorkingMemory
 from fogbench.worlds.fiction.observation import Observation
 from fogbench.worlds.fiction.rules import Rules
@@ -71,7 +71,7 @@ class LlmAgent(HeuristicAgent):
         self._ranks = is_on("ranking", ranking)
         self._warns = is_on("warning", warning)
         self._notes_repetition = is_on("repetition", repetition)
-        self._progress = Progress()
+        self._progress = StagnationWatch()
         self._new_goals: list[str] = []
         self._counts = Counter(dict.fromkeys(_COUNTERS, 0))
         self._move_seconds = rules.move_seconds or math.inf

@@ -3,7 +3,7 @@
 from fogbench.worlds.fiction.agents.history import Step
 
 
-class Progress:
+class StagnationWatch:
     """Progress is a new best score or a new room."""
 
     def __init__(self) -> None:
@@ -20,7 +20,7 @@ class Progress:
         self.rooms.add(step.after.room_id)
 
 
-def stagnation_warning(progress: Progress, patience: int) -> str | None:
+def stagnation_warning(progress: StagnationWatch, patience: int) -> str | None:
     if progress.steps_without < patience:
         return None
     return f"Warning: {progress.steps_without} steps without progress. Try something different."

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from fogbench.worlds.fiction.zmachine.commands import is_outside_the_game
 from fogbench.worlds.fiction.zmachine.effects import Changes, Layout
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.grammar import Slot, Template
 from fogbench.worlds.fiction.zmachine.handlers import read_handlers
 from fogbench.worlds.fiction.zmachine.nouns import Noun, NounFinder
@@ -40,7 +40,7 @@ _Handled: TypeAlias = dict[Noun, frozenset[int]]
 class ActionFinder:
     """Its answers depend on the snapshot and the text alone, never on earlier calls."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Interpreter) -> None:
         self._game = game
         self.layout = Layout(game.image, game.objects)
         self.repertoire = Repertoire(game.image)
@@ -142,7 +142,7 @@ class ActionFinder:
                     trials.attempt(pattern.format(*phrases))
 
     def _find_scratch(self) -> Changes:
-        """Parsers leave traces of every command. Those of the opening scene show where."""
+        """Finds the memory that the parser changes on every command, from the opening scene."""
         game = self._game
         trials = Trials(game, self.layout, game.opening, Changes())
         nouns = self._nouns_at(game.opening, "")

@@ -1,7 +1,4 @@
-"""What a command changed, apart from the parser's scribbles and the mere passing of time.
-
-Parts of the memory are read as long integers, so that comparing and masking take a microsecond.
-"""
+"""What a command changed in memory, apart from the parser's buffers and the turn counters."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

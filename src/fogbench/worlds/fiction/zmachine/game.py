@@ -40,8 +40,8 @@ class Turn(NamedTuple):
     ending: str | None
 
 
-class Game:
-    """`start` and `play` take anything. `run` is the fast path, for commands known to be safe."""
+class Interpreter:
+    """Runs a story. `start` and `play` take anything; `run` is faster, for known safe commands."""
 
     def __init__(self, story: bytes) -> None:
         self.image = Image(story)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _NOT_THINGS = frozenset(
     {*COMPASS, *COMPASS.values()}
@@ -25,7 +25,7 @@ class Noun(NamedTuple):
 
 
 class NounFinder:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Interpreter) -> None:
         self._game = game
         story, objects = game.image.story, game.objects
         self._words = {number: objects.words(story, number) for number in objects.numbers}

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from fogbench.core.errors import WorkError
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game, Scene
+from fogbench.worlds.fiction.zmachine.game import Interpreter, Scene
 
 
 class _Session:
@@ -31,8 +31,8 @@ class _Session:
             return WorkError(f"The emulator failed: {error!r}")
 
     @cached_property
-    def _game(self) -> Game:
-        return Game(self._story)
+    def _game(self) -> Interpreter:
+        return Interpreter(self._story)
 
     @cached_property
     def _finder(self) -> ActionFinder:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fogbench.worlds.fiction.zmachine.effects import Changes, Layout, common_bits, whole_words
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _IDLE = (("look", 0), ("inventory", 0), ("look", 1), ("look", 2))
 """Ways to do nothing, each with a shift of the story's random numbers."""
@@ -33,7 +33,9 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    def __init__(self, game: Game, layout: Layout, snapshot: Snapshot, scratch: Changes) -> None:
+    def __init__(
+        self, game: Interpreter, layout: Layout, snapshot: Snapshot, scratch: Changes
+    ) -> None:
         self._game, self._layout, self.snapshot = game, layout, snapshot
         self.before = layout.read(snapshot.memory)
         self._score = game.score(snapshot.memory)

@@ -100,7 +100,20 @@ def _without(goal: Goal, intentions: Sequence[Intention]) -> tuple[Intention, ..
 
 
 class BdiAgent:
-    """The interpreter. A subclass may replace any of the five procedures and keep the rest."""
+    """The BDI interpreter. A subclass may replace any of the five procedures and keep the rest.
+
+    Args:
+        rules: The world's public rules.
+        commitment: How it holds to its goals: `statement`, `bold` or `cautious`.
+
+    Raises:
+        InputError: The commitment is none of those.
+
+    >>> class Blind(BdiAgent):
+    ...     trigger = staticmethod(lambda stones: [])
+    >>> fogbench.play("stones", Blind).episode.metrics["dropped"]
+    0
+    """
 
     initial_intentions = staticmethod(initial_intentions)
     trigger = staticmethod(trigger)

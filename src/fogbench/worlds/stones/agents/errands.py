@@ -1,4 +1,4 @@
-"""What errands cost: fetching a stone to the next place on a minimal bridge, or waiting for one."""
+"""The cycles that it takes to fetch a stone to the next place on a bridge, or to wait for one."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache

@@ -6,7 +6,7 @@ from typing import cast
 from fogbench.core.agent import Simulator
 from fogbench.core.options import Json, number, read_value, whole_number
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.worker import Plan, Task, search_apart
+from fogbench.worlds.fiction.agents.explorer.worker import Plan, Task, search_in_child
 from fogbench.worlds.fiction.observation import Observation
 from fogbench.worlds.fiction.rules import FictionWorld
 
@@ -57,13 +57,13 @@ class ExplorerAgent:
 
 def _best_plan(task: Task) -> Plan:
     """After a crash, what is left of the budget goes to a search with another seed."""
-    plans = [search_apart(task)]
+    plans = [search_in_child(task)]
     while plans[-1].crashed and len(plans) < _MOST_CRASHES:
         task = task._replace(
             seed=task.seed + 1,
             budget_steps=task.budget_steps - plans[-1].emulator_steps,
             budget_seconds=task.budget_seconds - plans[-1].seconds,
         )
-        plans.append(search_apart(task))
+        plans.append(search_in_child(task))
     best = max(plans, key=lambda plan: (plan.score, -len(plan.commands)))
     return best._replace(emulator_steps=sum(plan.emulator_steps for plan in plans))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.image import GLOBALS
 
 _INCREMENT = 0x95
@@ -16,7 +16,7 @@ _FIRST_GLOBAL = 0x10
 
 
 class Clock:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Interpreter) -> None:
         self._game = game
         self._count = self._find_the_count() if game.image.inform else None
         self.can_stop = self._count is not None

@@ -7,12 +7,12 @@ from collections import defaultdict
 
 from fogbench.worlds.fiction.agents.explorer.clock import Clock
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.image import Memory
 
 
 class Conditions:
-    def __init__(self, game: Game, clock: Clock, start: Memory) -> None:
+    def __init__(self, game: Interpreter, clock: Clock, start: Memory) -> None:
         self._game, self._clock = game, clock
         self._start = {n: game.objects.attributes(start, n) for n in game.objects.numbers}
         self._tested = self._tested_in_hand = 0

@@ -7,11 +7,11 @@ from fogbench.worlds.fiction.agents.explorer.events import SPENT
 from fogbench.worlds.fiction.agents.explorer.needs import needed_things
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 
 class Discoveries:
-    def __init__(self, game: Game, start: Snapshot, appraiser: Appraiser) -> None:
+    def __init__(self, game: Interpreter, start: Snapshot, appraiser: Appraiser) -> None:
         self._game, self._start, self._appraiser = game, start, appraiser
         self._sights: set[Hashable] = set()
         self._spendings: set[Hashable] = set()

@@ -9,7 +9,7 @@ from fogbench.worlds.fiction.zmachine.effects import Layout
 from fogbench.worlds.fiction.zmachine.trials import Effect, Trials
 
 
-class Findings:
+class Experiments:
     def __init__(self, layout: Layout, player: int, moves: KnownMoves, flags: Flags) -> None:
         self._layout, self._player, self._moves, self._flags = layout, player, moves, flags
         self._seen: set[Hashable] = set()
@@ -18,7 +18,7 @@ class Findings:
 
     def learn_from(self, trials: Trials, situation: Situation) -> None:
         for text, effect, _ in trials.results.values():
-            self._flags.hear(text, effect.values)
+            self._flags.read_check(text, effect.values)
         self._forget_the_futile()
         known = self._moves.all_at(situation)
         firsts = trials.distinct()

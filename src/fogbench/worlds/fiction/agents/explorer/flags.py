@@ -19,7 +19,7 @@ class Flags:
     def watch(self, values: int) -> None:
         self.watched |= values & ~self.scratch
 
-    def hear(self, reply: str, values: int) -> None:
+    def read_check(self, reply: str, values: int) -> None:
         """Of a command that changed these values."""
         if values and reply not in self._heard:
             self._heard.add(reply)

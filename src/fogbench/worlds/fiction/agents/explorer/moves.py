@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fogbench.worlds.fiction.agents.explorer.situation import Situation
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 
 class KnownMoves:
-    def __init__(self, game: Game, directions: Sequence[str]) -> None:
+    def __init__(self, game: Interpreter, directions: Sequence[str]) -> None:
         self._game, self.directions = game, directions
         # Each maps a command to the objects that it names, which must be at hand.
         self._by_place: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)

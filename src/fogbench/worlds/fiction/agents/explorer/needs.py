@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 
 def needed_things(
-    game: Game, start: Snapshot, commands: Sequence[str], things: Sequence[int]
+    game: Interpreter, start: Snapshot, commands: Sequence[str], things: Sequence[int]
 ) -> list[int]:
     """Those without which the last command leads to another place, or earns other points."""
     if not things:
@@ -21,7 +21,7 @@ def needed_things(
 
 
 def _result_without(
-    thing: int, game: Game, way: Sequence[Snapshot], commands: Sequence[str]
+    thing: int, game: Interpreter, way: Sequence[Snapshot], commands: Sequence[str]
 ) -> object:
     """The thing vanishes once it is picked up."""
     player = game.landmarks.player
@@ -44,5 +44,5 @@ def _result_without(
     return _result(game, before, after)
 
 
-def _result(game: Game, before: Snapshot, after: Snapshot) -> object:
+def _result(game: Interpreter, before: Snapshot, after: Snapshot) -> object:
     return game.room(after.memory), game.score(after.memory) - game.score(before.memory)

@@ -14,7 +14,7 @@ from fogbench.worlds.fiction.agents.explorer.studies import Studies
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _LOOP_SECONDS = 0.1
 """Less than the referee allows, since a search meets the same endless loop again and again."""
@@ -31,7 +31,9 @@ _PERSISTENCE_OF_LEADERS = 4
 
 
 class Search:
-    def __init__(self, game: Game, start: Snapshot, text: str, max_steps: int, rng: Rng) -> None:
+    def __init__(
+        self, game: Interpreter, start: Snapshot, text: str, max_steps: int, rng: Rng
+    ) -> None:
         self._game, self._rng = game, rng
         finder = ActionFinder(game)
         game.frotz.loop_seconds = _LOOP_SECONDS

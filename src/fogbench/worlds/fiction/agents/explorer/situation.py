@@ -8,7 +8,7 @@ from fogbench.worlds.fiction.agents.explorer.conditions import Conditions
 from fogbench.worlds.fiction.agents.explorer.flags import Flags
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.image import Memory
 
 _DARK = re.compile("pitch (?:black|dark)")
@@ -50,7 +50,7 @@ class Situation(NamedTuple):
 
 
 class Surveyor:
-    def __init__(self, game: Game, finder: ActionFinder, start: Memory) -> None:
+    def __init__(self, game: Interpreter, finder: ActionFinder, start: Memory) -> None:
         self._game, self._layout = game, finder.layout
         self._attributes = self._layout.attributes & ~finder.scratch.tree
         self._attributes_of_one = self._attributes & self._layout.entries([1])

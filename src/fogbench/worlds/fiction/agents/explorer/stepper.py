@@ -7,7 +7,7 @@ from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
 from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
 from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import DIED, Game
+from fogbench.worlds.fiction.zmachine.game import DIED, Interpreter
 
 _DOINGS_REMEMBERED = 24
 _LONGEST_OPENER = 4
@@ -16,7 +16,7 @@ _LONGEST_OPENER = 4
 class Stepper:
     def __init__(
         self,
-        game: Game,
+        game: Interpreter,
         surveyor: Surveyor,
         moves: KnownMoves,
         appraiser: Appraiser,

@@ -10,11 +10,11 @@ from functools import partial
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.archive import News, Node
-from fogbench.worlds.fiction.agents.explorer.findings import Findings
+from fogbench.worlds.fiction.agents.explorer.findings import Experiments
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
 from fogbench.worlds.fiction.agents.explorer.situation import Situation, Surveyor
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder, Idea, answers_to
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.trials import Trials
 
 # Shares of all emulator steps, past which such studies are left out.
@@ -30,11 +30,16 @@ _WEARINESS_OF_GAMBLES = 0.5
 
 class Studies:
     def __init__(
-        self, game: Game, finder: ActionFinder, surveyor: Surveyor, moves: KnownMoves, rng: Rng
+        self,
+        game: Interpreter,
+        finder: ActionFinder,
+        surveyor: Surveyor,
+        moves: KnownMoves,
+        rng: Rng,
     ) -> None:
         self._game, self._finder, self._surveyor = game, finder, surveyor
         self._moves, self._rng = moves, rng
-        self._findings = Findings(finder.layout, game.landmarks.player, moves, surveyor.flags)
+        self._findings = Experiments(finder.layout, game.landmarks.player, moves, surveyor.flags)
         self._due: dict[Hashable, int] = {}
         self._meetings: set[Hashable] = set()
         self._things: set[int] = set()

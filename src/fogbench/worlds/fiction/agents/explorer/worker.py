@@ -12,7 +12,7 @@ from fogbench.core.errors import WorkError
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.search import Search
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
-from fogbench.worlds.fiction.zmachine.game import Game
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _REPORT_SECONDS = 1.0
 _LONGEST_ROUND_SECONDS = 120.0
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     crashed: bool = False
 
 
-def search_apart(task: Task) -> Plan:
+def search_in_child(task: Task) -> Plan:
     """The best plan that the child reported before it ended, however it ended."""
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
@@ -53,7 +53,7 @@ def search_apart(task: Task) -> Plan:
 
 
 def _search(task: Task) -> None:
-    game = Game(task.story)
+    game = Interpreter(task.story)
     search = Search(game, task.start, task.text, task.max_steps, Rng(task.seed))
     reported = 0.0
     for _ in search.rounds():

@@ -6,7 +6,7 @@ from fogbench.core.world import Role
 from fogbench.worlds.hideseek.actions import Action
 from fogbench.worlds.hideseek.agents.champion.board import Terms
 from fogbench.worlds.hideseek.agents.champion.hider import Hider
-from fogbench.worlds.hideseek.agents.champion.player import Player
+from fogbench.worlds.hideseek.agents.champion.player import RouteFollower
 from fogbench.worlds.hideseek.agents.champion.seeker import Seeker
 from fogbench.worlds.hideseek.rules import PACMAN, Observation, Rules
 
@@ -17,7 +17,7 @@ def terms_of(rules: Rules) -> Terms:
 
 class Champion:
     def __init__(self, rules: Rules, role: Role, rng: Rng) -> None:
-        self._player: Player
+        self._player: RouteFollower
         if role == PACMAN:
             self._player = Seeker(terms_of(rules), rng, rules.starts.ghost)
         else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from fogbench.worlds.hideseek.agents.champion.book import HIDER
 from fogbench.worlds.hideseek.agents.champion.capture import steps_to_capture
-from fogbench.worlds.hideseek.agents.champion.player import Player
+from fogbench.worlds.hideseek.agents.champion.player import RouteFollower
 
 STEALTH = 2.0
 """How many times longer the Ghost expects to last where Pacman cannot see it."""
@@ -14,7 +14,7 @@ MEETING = 10.0
 """The same for a hiding place that Pacman can reach first."""
 
 
-class Hider(Player):
+class Hider(RouteFollower):
     side = HIDER
 
     def _choose(self, here: int) -> int:

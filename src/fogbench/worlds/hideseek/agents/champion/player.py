@@ -31,7 +31,7 @@ DOUBT = 0.003
 """The share of the map that is spread evenly at each step, for enemies that do neither."""
 
 
-class Player(ABC):
+class RouteFollower(ABC):
     """Plays one game. `enemy_starts` are the cells where the enemy may start, if that is known."""
 
     side: int

@@ -4,10 +4,10 @@ import numpy as np
 
 from fogbench.worlds.hideseek.agents.champion.book import SEEKER
 from fogbench.worlds.hideseek.agents.champion.capture import steps_to_capture
-from fogbench.worlds.hideseek.agents.champion.player import Player
+from fogbench.worlds.hideseek.agents.champion.player import RouteFollower
 
 
-class Seeker(Player):
+class Seeker(RouteFollower):
     side = SEEKER
 
     def _chase(self, here: int) -> int:

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.worlds.hideseek.agents.champion.board import Terms
-from fogbench.worlds.hideseek.agents.champion.player import Player
+from fogbench.worlds.hideseek.agents.champion.player import RouteFollower
 from fogbench.worlds.hideseek.maze import DIRECTIONS, FLOOR, UNSEEN, Cell, Move, ahead
 
 
 class Uninformed:
     """Takes the course's rules for granted, except that it measures how far both sides see."""
 
-    def __init__(self, player: type[Player], **terms: int) -> None:
+    def __init__(self, player: type[RouteFollower], **terms: int) -> None:
         self._player = player(Terms(**terms), random.Random(random.getrandbits(64)))
 
     def step(self, grid: NDArray[Any], position: Cell, enemy: Cell | None) -> tuple[Move, int]:

@@ -5,7 +5,7 @@ import sys
 from fogbench.core.options import read_options
 from fogbench.worlds.hideseek.agents.champion.book import BOOKS
 from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import train
-from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan
+from fogbench.worlds.hideseek.agents.champion.training.stages import StagedGame, TrainingPlan
 from fogbench.worlds.hideseek.options import HideSeekOptions
 
 MAZES = ("course", "figure")
@@ -16,7 +16,7 @@ def main(names: list[str]) -> None:
         sys.exit(f"{__doc__} Choose from: {', '.join(MAZES)}.")
     for name in names or MAZES:
         path = BOOKS / f"{name}.npz"
-        train(Game(read_options(HideSeekOptions, {"maze": name})), Plan()).save(path)
+        train(StagedGame(read_options(HideSeekOptions, {"maze": name})), TrainingPlan()).save(path)
         print(f"Wrote {path}.")
 
 

@@ -22,11 +22,16 @@ from fogbench.worlds.hideseek.agents.champion.training.evasion import Searches, 
 from fogbench.worlds.hideseek.agents.champion.training.simulator import (
     DISCOUNT,
     Routes,
-    Side,
+    SideTables,
     best_route,
     mean_worth,
 )
-from fogbench.worlds.hideseek.agents.champion.training.stages import Game, Plan, Schedule, Stage
+from fogbench.worlds.hideseek.agents.champion.training.stages import (
+    Schedule,
+    Stage,
+    StagedGame,
+    TrainingPlan,
+)
 
 TRAINED_SHARES = (0.15, 0.35)
 """The share of trained seekers among those that the Ghost answers, and the same for hiders.
@@ -37,12 +42,12 @@ LEFT_OVER = 0.03
 """A seeker's route ends when no more than this share of the hiders is still to be met."""
 
 
-def train(game: Game, plan: Plan, seed: int = 0) -> Book:
+def train(game: StagedGame, plan: TrainingPlan, seed: int = 0) -> Book:
     """A book against the ordinary population and against itself."""
     return _Training(game, game.ordinary_routes, TRAINED_SHARES, seed).book(plan)
 
 
-def best_response(game: Game, rival: Book, plan: Plan, seed: int = 0) -> Book:
+def best_response(game: StagedGame, rival: Book, plan: TrainingPlan, seed: int = 0) -> Book:
     """A book against one rival alone, whose routes it knows but not which will be chosen."""
     return _Training(game, partial(game.book_routes, rival), (0, 0), seed).book(plan)
 
@@ -65,7 +70,7 @@ class _Pool:
 class _Training:
     def __init__(
         self,
-        game: Game,
+        game: StagedGame,
         population: Callable[[Stage, int], Routes],
         trained_shares: tuple[float, float],
         seed: int,
@@ -77,7 +82,7 @@ class _Training:
         self._worth = (worth, worth.T.copy())
         self._answers: dict[Situation, list[Route]] = defaultdict(list)
 
-    def book(self, plan: Plan) -> Book:
+    def book(self, plan: TrainingPlan) -> Book:
         for stages in self._game.stages(plan):
             self._play_rounds(stages)
         routes = {
@@ -111,19 +116,19 @@ class _Training:
                 others = enemy.sample(schedule.sample, self._rng)
                 rules.worth[here, there] = mean_worth(np.array(kept), others, rules)
 
-    def _side(self, side: int, schedule: Schedule) -> Side:
+    def _side(self, side: int, schedule: Schedule) -> SideTables:
         atlas, meets = self._game.atlas, self._game.meets
         if side == SEEKER:
             # A Ghost that has not been met yet is some 30 steps from capture.
             outlook = np.full(schedule.lengths[SEEKER] + 1, DISCOUNT**30)
-            return Side(atlas.dashes, meets, self._worth[side], 1.0, outlook, 0.0)
+            return SideTables(atlas.dashes, meets, self._worth[side], 1.0, outlook, 0.0)
         # The danger from such a Pacman falls to nothing as time runs out.
         outlook = np.minimum(0.6, np.arange(schedule.horizon, -1, -1) / 150)
-        return Side(atlas.walks, meets, self._worth[side], -1.0, outlook, schedule.effort)
+        return SideTables(atlas.walks, meets, self._worth[side], -1.0, outlook, schedule.effort)
 
 
 def _best_routes(
-    stage: Stage, side: int, enemies: Routes, rules: Side
+    stage: Stage, side: int, enemies: Routes, rules: SideTables
 ) -> Iterator[tuple[Situation, Route]]:
     if side == HIDER and not stage.is_sighting:
         searches = Searches.of(enemies, rules.meets)
@@ -140,7 +145,7 @@ def _best_routes(
         yield situation, route
 
 
-def _stop_when_done(route: Route, hiders: Routes, rules: Side) -> None:
+def _stop_when_done(route: Route, hiders: Routes, rules: SideTables) -> None:
     """The last few hiders of a sample are a poor guide, so they are left to the seeker's map."""
     unmet = ~np.logical_or.accumulate(rules.meets[route[1:], hiders[:, 1:]], axis=1)
     last = min(1 + int(np.count_nonzero(unmet.mean(axis=0) > LEFT_OVER)), len(route) - 1)

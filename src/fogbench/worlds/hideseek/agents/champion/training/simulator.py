@@ -19,7 +19,7 @@ Routes: TypeAlias = NDArray[np.int16]
 """A route in each row."""
 
 
-class Side(NamedTuple):
+class SideTables(NamedTuple):
     """The game as one side has it. Tables are by its own cell and then the enemy's."""
 
     moves: Cells
@@ -34,7 +34,7 @@ class Side(NamedTuple):
 
 
 @kernel
-def mean_worth(routes: Routes, enemies: Routes, side: Side) -> float:
+def mean_worth(routes: Routes, enemies: Routes, side: SideTables) -> float:
     """Plays every route against every enemy's."""
     total = 0.0
     steps = enemies.shape[1] - 1
@@ -51,7 +51,7 @@ def mean_worth(routes: Routes, enemies: Routes, side: Side) -> float:
 
 
 @kernel
-def best_route(start: int, length: int, enemies: Routes, side: Side) -> Route:
+def best_route(start: int, length: int, enemies: Routes, side: SideTables) -> Route:
     """A route of `length` steps that does well against `enemies`, and then stays where it is.
 
     A beam search: for each step and cell it keeps the best way there, with the enemies that this

@@ -42,7 +42,7 @@ class Schedule(NamedTuple):
     """What a move costs the Ghost. The larger the sample, the less it needs to be."""
 
 
-class Plan(NamedTuple):
+class TrainingPlan(NamedTuple):
     sightings: Schedule = Schedule(6, 4, 256, 192, (16, 20), 120)
     fixed_start: Schedule = Schedule(48, 40, 24_000, 6_000, (40, 200), 200, 0.0002)
     random_starts: Schedule = Schedule(5, 4, 18_000, 6_000, (40, 200), 200, 0.0002)
@@ -60,7 +60,7 @@ class Stage(NamedTuple):
             yield side, cell, int(enemy[0]) if len(enemy) == 1 else ANYWHERE
 
 
-class Game:
+class StagedGame:
     """One maze under one set of rules."""
 
     def __init__(self, options: HideSeekOptions) -> None:
@@ -71,7 +71,7 @@ class Game:
         self._caught = board.caught(board.cells[:, None], board.cells)
         self.meets = board.sees(board.cells[:, None], board.cells) | self._caught
 
-    def stages(self, plan: Plan) -> list[list[Stage]]:
+    def stages(self, plan: TrainingPlan) -> list[list[Stage]]:
         """In groups to train together. No stage leads to one of a later group."""
         unsealed = self.atlas.distance[self.fixed[SEEKER][0]] < self.board.size
         sightings = np.argwhere(self.meets & ~self._caught & unsealed)

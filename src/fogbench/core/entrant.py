@@ -1,0 +1,60 @@
+"""An agent as a run knows it: its name, where its code is, and its identity."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias, Union
+
+from fogbench.core.agent import AgentClass
+from fogbench.core.errors import InputError
+from fogbench.core.options import Json
+
+AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
+"""A built-in's name, `file.py`, `file.py:Class`, folder or zip, with `,key=value`; or a class."""
+
+SUPPLIED = ("rng", "rules", "role", "simulator")
+"""The constructor's parameters that Fogbench fills."""
+VERSION_PREFIX = "version "
+"""A built-in agent has its declared version in place of a content hash, as in `version 1`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrant:
+    """An agent in a run: where its code is, and a hash of it. It pickles."""
+
+    name: str
+    source: str
+    """Text from which `resolve_entrant` finds the agent again."""
+    content_hash: str
+    options: Mapping[str, Json] = field(default_factory=dict)
+    builtin: str | None = None
+    planner: bool = False
+    file: Path | None = None
+    class_name: str | None = None
+    folder: Path | None = None
+    """A submission's own folder. None for a single file, whose folder may hold anything."""
+    file_names: tuple[str, ...] = ()
+    """The files that the agent consists of, relative to the folder of `file`."""
+    agent_class: AgentClass | None = None
+    """A class handed over from Python."""
+    load_error: str | None = None
+    """Why this submission cannot be loaded. It forfeits its episodes, and the others play."""
+    isolated: bool = False
+    """By default all but a single `.py` file are, so that a debugger works on that."""
+    notes: tuple[str, ...] = ()
+    """What was put right in a submission's packing, or left out of it."""
+    misnamed: tuple[str, ...] = ()
+    """How a submission departs from `<group id>.zip` with `<group id>/agent.py` in it."""
+
+    def with_isolation(self, isolate: bool | None) -> "Entrant":
+        """Applies `--isolate` or `--no-isolate`. Built-in agents are the referee's own code."""
+        if isolate is None or self.builtin is not None:
+            return self
+        if isolate and self.agent_class is not None:
+            raise InputError(f"The class {self.name} cannot be isolated. Give its file instead.")
+        return replace(self, isolated=isolate)
+
+    def files(self) -> list[Path]:
+        """The files that the agent consists of."""
+        return [self.file.parent / name for name in self.file_names] if self.file else []

@@ -1,0 +1,1 @@
+"""Checking that a submission loads, plays and follows the assignment's rules."""

@@ -1,0 +1,163 @@
+"""`check`: tries one submission as a tournament or an evaluation would."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import cycle, islice
+from os import PathLike
+
+from fogbench.core.capabilities.check import CHECK, Findings, Mark, Problem
+from fogbench.core.entrant import AgentSource, Entrant
+from fogbench.core.errors import InputError
+from fogbench.core.faults import Fault, FaultKind
+from fogbench.core.options import Json
+from fogbench.core.player import NOTHING_MEASURED
+from fogbench.core.registry import world_spec
+from fogbench.core.seeds import EpisodeSeeds
+from fogbench.core.spec import WorldSpec
+from fogbench.core.text import at_home
+from fogbench.core.world import Role
+from fogbench.course.checks.imports import missing_imports
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.loading.resolve import refused_entrant, resolve_entrant
+from fogbench.runs.execute.players import open_player, open_referee
+from fogbench.runs.store.plan import EVALUATION, Settings, default_agents, make_settings
+
+TRIALS = 3
+"""Episodes in each role."""
+_NEAR_THE_LIMIT = 0.5
+_ONLY_THE_FILE = (
+    "Only this file and the modules that it imports were tried. "
+    "If it reads other files, such as weights, check its folder."
+)
+
+
+@dataclass(frozen=True)
+class CheckedEpisode:
+    role: Role
+    against: str | None
+    outcome: str
+    steps: int
+    fault: Fault | None
+    slowest_move: float | None
+    """In seconds. It and the peak memory, in bytes, are measured only in isolation."""
+    peak_memory: int | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    settings: Settings
+    problems: Sequence[Problem]
+    marks: Sequence[Mark]
+    notes: Sequence[str]
+    trials: Sequence[CheckedEpisode]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "ok": self.ok,
+            "problems": [asdict(problem) for problem in self.problems],
+            "marks": [asdict(mark) for mark in self.marks],
+            "notes": list(self.notes),
+            "trials": [asdict(trial) for trial in self.trials],
+            "submission": self.name,
+            "world": self.settings.world,
+            "isolation": self.settings.tier,
+        }
+
+
+def check(
+    world: str,
+    submission: AgentSource,
+    *,
+    options: Mapping[str, object] | None = None,
+    seed: int = 0,
+    isolate: bool | None = None,
+    tier: str | None = None,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+) -> Verdict:
+    """Loads a submission, tries it in every role, and adds the world's own tests of it."""
+    spec = world_spec(world)
+    entrant = _entrant(spec, submission).with_isolation(isolate)
+    settings = make_settings(
+        EVALUATION, spec, options or {}, [entrant], seed=seed, tier=tier, memory_mb=memory_mb
+    )
+    problems = [Problem("import", str(missing)) for missing in missing_imports(spec, entrant)]
+    trials = []
+    if entrant.load_error is not None:
+        problems.append(Problem(FaultKind.LOAD.value, entrant.load_error))
+    else:
+        trials = [trial for role in spec.roles for trial in _trials(settings, entrant, role)]
+        problems += dict.fromkeys(_problem(spec, t.fault) for t in trials if t.fault)
+    findings = _world_findings(settings, entrant)
+    problems += findings.problems
+    said = {problem.message for problem in problems}
+    notes = [*entrant.notes, *entrant.misnamed, *findings.notes, *_near_limits(settings, trials)]
+    if entrant.isolated and entrant.folder is None and any(trial.fault for trial in trials):
+        notes.append(_ONLY_THE_FILE)
+    notes = [note for note in notes if note not in said]
+    return Verdict(entrant.name, settings, problems, findings.marks, notes, trials)
+
+
+def _entrant(spec: WorldSpec, submission: AgentSource) -> Entrant:
+    if not isinstance(submission, str | PathLike):
+        return resolve_entrant(spec, submission)
+    try:
+        return resolve_entrant(spec, submission).with_isolation(True)
+    except InputError as error:
+        # What is wrong inside a file is a finding, where a mistyped path is bad usage.
+        if not at_home(submission).is_file():
+            raise
+        return refused_entrant(str(submission), str(submission), str(error))
+
+
+def _trials(settings: Settings, entrant: Entrant, role: Role) -> Iterator[CheckedEpisode]:
+    """Episodes against the world's built-in agents in turn, as far as the first fault."""
+    spec = settings.spec
+    opponents = default_agents(spec, settings.options) if len(spec.roles) > 1 else [None]
+    with settings.open_world() as world:
+        for number, against in enumerate(islice(cycle(opponents), TRIALS)):
+            opponent = resolve_entrant(spec, against) if against else entrant
+            seats = {seat: entrant if seat == role else opponent for seat in spec.roles}
+            with open_referee(settings, world, seats) as referee:
+                episode = referee.play(EpisodeSeeds(settings.seed, number))
+            fault = next((fault for fault in episode.faults if fault.role == role), None)
+            used = episode.usage.get(role, NOTHING_MEASURED)
+            outcome, steps = episode.outcome, episode.steps
+            yield CheckedEpisode(
+                role, against, outcome, steps, fault, used.slowest_move, used.peak_memory
+            )
+            if fault:
+                return
+
+
+def _problem(spec: WorldSpec, fault: Fault) -> Problem:
+    if fault.kind is FaultKind.LOAD:
+        # It names no role, so that a module that fails for both is reported once.
+        return Problem(fault.kind.value, fault.message)
+    role = f"as {fault.role} " if len(spec.roles) > 1 else ""
+    return Problem(fault.kind.value, f"It failed {role}at step {fault.step}. {fault.message}")
+
+
+def _world_findings(settings: Settings, entrant: Entrant) -> Findings:
+    checker = settings.spec.find(CHECK)
+    if checker is None:
+        return Findings()
+    return checker.check(entrant, settings.world_options(), partial(open_player, settings))
+
+
+def _near_limits(settings: Settings, trials: Sequence[CheckedEpisode]) -> Iterator[str]:
+    allowed = settings.options["move_seconds"]
+    slowest = max((trial.slowest_move or 0 for trial in trials if not trial.fault), default=0)
+    if 0 < allowed * _NEAR_THE_LIMIT < slowest:
+        yield (
+            f"Its slowest move took {slowest:.2f} s of the {allowed:g} s allowed. "
+            "On a slower machine it may run out of time."
+        )
+    peak = max((trial.peak_memory or 0 for trial in trials if not trial.fault), default=0) / 2**20
+    if settings.isolation and peak > settings.isolation.memory_mb * _NEAR_THE_LIMIT:
+        yield f"It used {peak:,.0f} MB of the {settings.isolation.memory_mb:,} MB allowed."

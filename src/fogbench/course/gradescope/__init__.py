@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: building it, and what it runs there."""

@@ -1,0 +1,1 @@
+"""From runs to marks, and into the instructor's grade sheet."""

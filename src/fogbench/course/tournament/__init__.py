@@ -1,0 +1,1 @@
+"""The hide-and-seek tournament: its games and its standings."""

@@ -1,0 +1,135 @@
+"""`tournament`: every team seeks every other, and hides from it."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import permutations
+from os import PathLike
+
+from fogbench.core.entrant import AgentSource, Entrant
+from fogbench.core.errors import InputError
+from fogbench.core.registry import world_spec
+from fogbench.course.checks.imports import missing_imports
+from fogbench.course.intake.teams import Intake, take_in
+from fogbench.course.tournament.games import GHOST, PACMAN, WORLD
+from fogbench.course.tournament.results import Tournament, read_tournament
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.runs.execute.batches import Executor
+from fogbench.runs.execute.choose import choose_executor
+from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
+from fogbench.runs.store.plan import TOURNAMENT, Lineup, as_sources, make_settings, resolve_entrants
+from fogbench.runs.store.writer import start_run, stored_seed
+
+
+def tournament(
+    submissions: str | PathLike[str] | Intake,
+    *,
+    games: int = 1,
+    add: AgentSource | Sequence[AgentSource] = (),
+    options: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    strict: bool = False,
+    out: str | PathLike[str] | None = None,
+    freeze: bool = False,
+    jobs: int | Executor | None = None,
+    isolate: bool | None = None,
+    tier: str | None = None,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Plays hide and seek between every ordered pair of teams, and ranks them.
+
+    A warning names each module that a team imports and this machine lacks.
+
+    Args:
+        submissions: A folder of the teams' folders or zips, or a Moodle or Canvas download.
+        games: Games for each ordered pair.
+        add: More entrants, such as built-in agents.
+        options: The world's options by name.
+        seed: Fixes every game. By default it is the seed stored in `out`, or a secret one.
+        strict: Makes a team forfeit if it is not named and laid out as the assignment says.
+        out: A run file that stores the games. Those of unchanged teams are reused.
+        freeze: Locks the run file afterwards, as for a round that is marked.
+        jobs: The number of processes. By default a long run takes every core.
+        isolate: Whether teams run in a sandbox. By default they do.
+        tier: The isolation tier to demand. By default, the strongest on offer.
+        memory_mb: The memory limit of an isolated team.
+        progress: Called with the games done and the games in all.
+
+    Returns:
+        The standings and every game.
+
+    Raises:
+        InputError: The submissions cannot be read, two teams share a name, or there is only one.
+        WorkError: The machine failed. A team's own failure is a forfeit instead.
+
+    >>> _ = fogbench.new_agent("hideseek", "class/1")
+    >>> result = fogbench.tournament("class", add="random", options={"max_steps": 5})
+    >>> result.teams, len(result.games)
+    (['1', 'random'], 2)
+    """
+    spec = world_spec(WORLD)
+    check_episode_count("The number of games", games)
+    executor = choose_executor(jobs)
+    intake = (
+        submissions
+        if isinstance(submissions, Intake)
+        else take_in(spec, submissions, strict=strict)
+    )
+    teams = _enter_teams(intake, add, isolate)
+    seed = stored_seed(out) if seed is None else seed
+    settings = make_settings(
+        TOURNAMENT, spec, options or {}, teams, seed=seed, tier=tier, memory_mb=memory_mb
+    )
+    with start_run(out) as run:
+        played = complete_run(run, settings, _Pairs(teams), games, executor, progress).played
+        intake.keep_in(run)
+        if freeze:
+            run.freeze()
+        return replace(read_tournament(run), played=played)
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """Every ordered pair of teams, made as they are read, since there may be very many."""
+
+    teams: Sequence[Entrant]
+
+    def __iter__(self) -> Iterator[Lineup]:
+        for seeker, hider in permutations(self.teams, 2):
+            yield Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
+
+
+def _enter_teams(
+    intake: Intake, add: AgentSource | Sequence[AgentSource], isolate: bool | None
+) -> list[Entrant]:
+    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *as_sources(add)], isolate)
+    if isolate is None:
+        teams = [team.with_isolation(True) if team.file else team for team in teams]
+    names = [team.name for team in teams]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"Two teams are named {twice}. Rename one, or add it only once.")
+    if len(teams) < 2:
+        raise InputError(
+            f"A tournament needs at least two teams, and has {len(teams)}. "
+            "Add a built-in agent, as in --add greedy."
+        )
+    return [_as_it_runs_here(team) for team in teams]
+
+
+def _as_it_runs_here(team: Entrant) -> Entrant:
+    """Adds a team's missing modules to its hash, so that it plays again once they are installed."""
+    missing = warn_of_missing_imports(team)
+    if not missing:
+        return team
+    identity = ascii([team.content_hash, *missing])
+    return replace(team, content_hash=sha256(identity.encode()).hexdigest())
+
+
+def warn_of_missing_imports(team: Entrant) -> list[str]:
+    """Warns of each module that the team imports and this machine lacks. Returns their names."""
+    missing = missing_imports(world_spec(WORLD), team)
+    for each in missing:
+        warnings.warn(f"Team {team.name}: {each}", stacklevel=1)
+    return [each.module for each in missing]

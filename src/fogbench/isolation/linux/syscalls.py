@@ -1,0 +1,34 @@
+"""The system calls that Python 3.11 does not wrap."""
+
+import ctypes
+import os
+import struct
+from functools import cache
+
+SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVILEGES = 1, 36, 38
+_CAPABILITIES_VERSION = 0x20080522
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def call(function: str, *arguments: int | bytes | None) -> int:
+    """Calls the C library, and raises `OSError` if that fails."""
+    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
+    result: int = getattr(_libc(), function)(*words)
+    if result == -1:
+        number = ctypes.get_errno()
+        raise OSError(number, f"{function}: {os.strerror(number)}")
+    return result
+
+
+def set_process_flag(flag: int, value: int = 1) -> None:
+    call("prctl", flag, value, 0, 0, 0)
+
+
+def give_up_privileges() -> None:
+    """Drops every privilege permanently, even as root and even through `exec`."""
+    set_process_flag(SET_NO_NEW_PRIVILEGES)
+    call("capset", struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))

@@ -1,0 +1,1 @@
+"""From an agent's name, file, folder or zip to a player in this process."""

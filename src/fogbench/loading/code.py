@@ -1,0 +1,97 @@
+"""Loading an entrant's code, once per process, and making its agents."""
+
+import inspect
+import random
+import sys
+from typing import Any, cast
+
+import numpy as np
+
+from fogbench.core.agent import Agent, AgentClass, Briefing
+from fogbench.core.capabilities.submission import SUBMISSION
+from fogbench.core.entrant import SUPPLIED, Entrant
+from fogbench.core.faults import AgentFailure, FaultKind
+from fogbench.core.seeds import Rng, derive_seed
+from fogbench.core.spec import WorldSpec
+from fogbench.loading.module_scope import ModuleScope
+from fogbench.loading.resolve import check_agent_options
+from fogbench.loading.scripts import run_script
+
+
+class AgentCode:
+    """An entrant's code in this process."""
+
+    def __init__(self, spec: WorldSpec, entrant: Entrant) -> None:
+        self._spec = spec
+        self._entrant = entrant
+        self._class: AgentClass | None = None
+        self._asks_for: list[str] = []
+        self.scope = ModuleScope(entrant.file.parent) if entrant.file else None
+        self.failure: AgentFailure | None = None
+        """Set when loading has failed, so that it is not tried for every episode."""
+        if entrant.load_error is not None:
+            self.failure = AgentFailure(FaultKind.LOAD, entrant.load_error)
+
+    @property
+    def loaded(self) -> bool:
+        return self._class is not None
+
+    def load(self, seed: int) -> None:
+        """Runs the agent's module, with the global generators seeded by `seed`."""
+        if self._entrant.file:
+            _seed_globals(seed)
+        agent_class = self._find_class()
+        check_agent_options(self._entrant.name, agent_class, self._entrant.options)
+        parameters = inspect.signature(agent_class).parameters
+        self._asks_for = [name for name in SUPPLIED if name in parameters]
+        self._class = agent_class
+
+    def make_agent(self, briefing: Briefing) -> Agent[Any, Any]:
+        assert self._class is not None
+        if self._entrant.builtin is None:
+            _seed_globals(derive_seed(briefing.seed, "globals"))
+        supplied = {
+            name: Rng(briefing.seed) if name == "rng" else getattr(briefing, name)
+            for name in self._asks_for
+        }
+        agent = self._class(**{**self._entrant.options, **supplied})
+        if not callable(getattr(agent, "act", None)):
+            message = f"{type(agent).__name__} has no method act(self, observation)."
+            raise AgentFailure(FaultKind.LOAD, message)
+        return agent
+
+    def _find_class(self) -> AgentClass:
+        entrant = self._entrant
+        if entrant.agent_class is not None:
+            return entrant.agent_class
+        if entrant.builtin is not None:
+            return self._spec.agents[entrant.builtin].load()
+        assert entrant.file is not None
+        loader = self._spec.find(SUBMISSION)
+        if entrant.class_name is None and loader and loader.claims(entrant.file):
+            return loader.load(entrant.file)
+        found = getattr(run_script(entrant.file), entrant.class_name or "Agent", None)
+        if not callable(found):
+            message = f"{entrant.name} has no class {entrant.class_name or 'Agent'}."
+            raise AgentFailure(FaultKind.LOAD, message)
+        return cast(AgentClass, found)
+
+
+_code_of_files: dict[tuple[str, ...], AgentCode] = {}
+
+
+def agent_code(spec: WorldSpec, entrant: Entrant) -> AgentCode:
+    """The entrant's code. A file is loaded again only when its content has changed."""
+    if entrant.file is None:
+        return AgentCode(spec, entrant)
+    key = (spec.name, str(entrant.file), entrant.source, entrant.content_hash)
+    if key not in _code_of_files or _code_of_files[key].failure:
+        _code_of_files[key] = AgentCode(spec, entrant)
+    return _code_of_files[key]
+
+
+def _seed_globals(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed % 2**63)

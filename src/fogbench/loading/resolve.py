@@ -1,0 +1,171 @@
+"""From what a user names as an agent to an `Entrant`. No user's code is run here."""
+
+import inspect
+import json
+import pkgutil
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from hashlib import sha256
+from os import PathLike, fspath
+from pathlib import Path
+
+from fogbench.core.agent import AgentClass
+from fogbench.core.capabilities.submission import SUBMISSION
+from fogbench.core.entrant import SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
+from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.options import Json, split_assignments
+from fogbench.core.spec import WorldSpec
+from fogbench.core.text import at_home, read_bytes
+from fogbench.loading.archives import Refusal, is_archive
+from fogbench.loading.content_hash import hash_files, local_modules, submission_files
+from fogbench.loading.group_ids import group_id
+from fogbench.loading.scratch import scratch_folder
+from fogbench.loading.scripts import SCRIPT_LIMIT, check_script
+from fogbench.loading.submissions import naming_problems, open_submission
+
+
+def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
+    if isinstance(source, Entrant):
+        return source
+    if not isinstance(source, str | PathLike):
+        return _class_entrant(source)
+    text = fspath(source)
+    # Commas are legal in paths, so only one that a `key=` follows starts an option.
+    target, *assignments = [text] if _exists(text) else re.split(r",(?=\s*[\w-]+\s*=)", text)
+    options = {key: _typed(value) for key, value in split_assignments(assignments).items()}
+    is_builtin = isinstance(source, str) and target in spec.agents
+    entrant = _builtin_entrant(spec, target) if is_builtin else _path_entrant(spec, target)
+    if not options:
+        return entrant
+    if is_builtin:
+        check_agent_options(target, spec.agents[target].load(), options)
+    suffix = "".join(f",{assignment}" for assignment in assignments)
+    return replace(
+        entrant, name=entrant.name + suffix, source=entrant.source + suffix, options=options
+    )
+
+
+def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -> Entrant:
+    """The submission in a folder or a zip. Whatever is wrong with it becomes its `load` fault."""
+    source = upload.resolve()
+    name = name or (source.name if source.is_dir() else group_id(upload.stem) or upload.stem)
+    upload = source if source.is_dir() else upload
+    try:
+        submission = open_submission(upload, spec.entry_files)
+        folder = submission.entry.parent
+        files = submission_files(folder)
+        content_hash = hash_files(files, folder)
+    except Refusal as refusal:
+        return refused_entrant(name, str(source), str(refusal))
+    except PermissionError as error:
+        reason = f"{error.filename} cannot be read. Check its permissions."
+        return refused_entrant(name, str(source), reason)
+    return Entrant(
+        name=name,
+        source=str(source),
+        content_hash=content_hash,
+        file=submission.entry,
+        folder=folder,
+        file_names=_relative(files, folder),
+        isolated=True,
+        notes=submission.notes,
+        misnamed=tuple(naming_problems(upload, submission.place, spec.entry_files)),
+    )
+
+
+def refused_entrant(name: str, source: str, reason: str) -> Entrant:
+    """A submission that forfeits. Its hash is the reason's, so that a mended one plays again."""
+    return Entrant(
+        name=name,
+        source=source,
+        content_hash=sha256(ascii(reason).encode()).hexdigest(),
+        folder=scratch_folder(),
+        isolated=True,
+        load_error=reason,
+    )
+
+
+def check_agent_options(name: str, agent_class: AgentClass, options: Mapping[str, Json]) -> None:
+    parameters = inspect.signature(agent_class).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return
+    accepted = [parameter for parameter in parameters if parameter not in SUPPLIED]
+    for key in options:
+        if key not in accepted:
+            raise unknown_name(f"option of the agent {name}:", key, accepted)
+
+
+def _builtin_entrant(spec: WorldSpec, name: str) -> Entrant:
+    builtin = spec.agents[name]
+    if builtin.version is None:
+        package = Path(inspect.getfile(pkgutil.resolve_name(spec.package))).parent
+        identity = hash_files(submission_files(package), package)
+    else:
+        identity = f"{VERSION_PREFIX}{builtin.version}"
+    return Entrant(
+        name=name, source=name, content_hash=identity, builtin=name, planner=builtin.planner
+    )
+
+
+def _class_entrant(agent_class: AgentClass) -> Entrant:
+    if not callable(agent_class):
+        raise InputError(
+            f"An agent is made afresh for each episode, so pass the class "
+            f"{type(agent_class).__name__}, not an instance of it."
+        )
+    try:
+        code = inspect.getsource(agent_class).encode()
+    except (OSError, TypeError):
+        import cloudpickle
+
+        code = cloudpickle.dumps(agent_class)
+    name = getattr(agent_class, "__name__", type(agent_class).__name__)
+    digest = sha256(code).hexdigest()
+    return Entrant(name=name, source=name, content_hash=digest, agent_class=agent_class)
+
+
+def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
+    location, class_name = target, None
+    if not _exists(target) and (named := re.fullmatch(r"(.+\.py):(\w+)", target)):
+        location, class_name = named.groups()
+    path = at_home(location)
+    if not _exists(location) and re.fullmatch(r"[\w-]*", location):
+        raise unknown_name(f"agent for {spec.name}:", location, spec.agents)
+    if _exists(location) and (path.is_dir() or is_archive(path.name)):
+        return submission_entrant(spec, path)
+    read_bytes(path, "agent file", SCRIPT_LIMIT)
+    loader = spec.find(SUBMISSION)
+    if class_name or not (loader and loader.claims(path)):
+        class_name = class_name or "Agent"
+        check_script(path, class_name)
+    file = path.resolve()
+    files = local_modules(file)
+    return Entrant(
+        name=target,
+        source=str(file) + target.removeprefix(location),
+        content_hash=hash_files(files, file.parent),
+        file=file,
+        file_names=_relative(files, file.parent),
+        class_name=class_name,
+        isolated=file.suffix.lower() != ".py",
+    )
+
+
+def _relative(files: list[Path], folder: Path) -> tuple[str, ...]:
+    return tuple(file.relative_to(folder).as_posix() for file in files)
+
+
+def _exists(location: str) -> bool:
+    try:
+        return bool(location) and at_home(location).exists()
+    except (OSError, RuntimeError):
+        return False
+
+
+def _typed(value: str) -> Json:
+    """Numbers and true or false as such, and anything else as text."""
+    try:
+        return json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        return value

@@ -1,0 +1,53 @@
+"""Users' Python files: checking one without running it, and running one as a module."""
+
+import re
+import symtable
+import sys
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from fogbench.core.errors import InputError
+from fogbench.core.text import read_bytes, read_text
+
+SCRIPT_LIMIT = 20_000_000
+
+
+def script_text(file: Path) -> str:
+    """Source as Python reads it or, failing that, as an editor on Windows may have saved it."""
+    try:
+        return decode_source(read_bytes(file, "agent file", SCRIPT_LIMIT))
+    except (SyntaxError, UnicodeDecodeError):
+        return read_text(file, "agent file", SCRIPT_LIMIT)
+
+
+def check_script(file: Path, class_name: str) -> None:
+    """Raises `InputError` for a file that cannot be an agent, whatever it does when run."""
+    if file.suffix.lower() != ".py":
+        raise InputError(f"{file}: this is not an agent. Give a .py file or a submission.")
+    text = script_text(file)
+    try:
+        compile(text, str(file), "exec", dont_inherit=True)
+        table = symtable.symtable(text, str(file), "exec")
+    except SyntaxError as error:
+        where = f"{file}, line {error.lineno}" if error.lineno else file
+        raise InputError(f"{where}: syntax error: {error.msg}.") from None
+    except (ValueError, RecursionError, MemoryError):
+        raise InputError(f"{file}: this is not Python source. Save it as UTF-8 text.") from None
+    defined = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+    if class_name in defined or re.search(r"\bimport\s*\*", text):
+        return
+    classes = [child.get_name() for child in table.get_children() if child.get_type() == "class"]
+    other = f", or name another, as in {file}:{classes[-1]}" if classes else ""
+    raise InputError(
+        f"{file} has no class {class_name}. Define it, with a method act(self, observation){other}."
+    )
+
+
+def run_script(file: Path) -> ModuleType:
+    """Runs a file as a module named after it, so that its siblings and pickles can find it."""
+    name = file.stem if file.stem not in sys.modules else f"{file.stem}_agent"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    exec(compile(script_text(file), str(file), "exec", dont_inherit=True), module.__dict__)
+    return module

@@ -1,0 +1,68 @@
+"""A batch of episodes: the unit of work that an executor hands out."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from fogbench.core.seeds import EpisodeSeeds
+from fogbench.core.world import AnyWorld
+from fogbench.runs.execute.players import open_referee
+from fogbench.runs.store.plan import Lineup, Settings
+from fogbench.runs.store.rows import Row, to_row
+
+
+@dataclass(frozen=True)
+class EpisodeBatch:
+    settings: Settings
+    lineup_id: int
+    lineup: Lineup
+    numbers: tuple[int, ...]
+    explain_below: int
+    """Agents' explanations are kept for the episodes whose number is lower."""
+
+
+@dataclass(frozen=True)
+class PlayedBatch:
+    lineup_id: int
+    rows: list[Row]
+    seconds: float
+
+
+@runtime_checkable
+class Executor(Protocol):
+    def play(self, batches: Iterator[EpisodeBatch]) -> Generator[PlayedBatch, None, None]:
+        """Plays every batch, in any order.
+
+        It draws batches only as it needs them, since their size follows from earlier results.
+        """
+
+
+class BatchPlayer:
+    """Plays batches in this process, and keeps the world open from one to the next."""
+
+    def __init__(self) -> None:
+        self._open: tuple[Settings, AnyWorld] | None = None
+        self._stack = ExitStack()
+
+    def play(self, batch: EpisodeBatch) -> PlayedBatch:
+        started = time.perf_counter()
+        settings, pairing = batch.settings, batch.lineup.pairing
+        rows = []
+        with open_referee(settings, self._world(settings), batch.lineup.entrants) as referee:
+            for number in batch.numbers:
+                seeds = EpisodeSeeds(settings.seed, number, pairing)
+                episode = referee.play(seeds, explain=number < batch.explain_below)
+                rows.append(to_row(number, episode))
+        return PlayedBatch(batch.lineup_id, rows, time.perf_counter() - started)
+
+    def close(self) -> None:
+        self._open = None
+        self._stack.close()
+
+    def _world(self, settings: Settings) -> AnyWorld:
+        if self._open is None or self._open[0] != settings:
+            self.close()
+            self._open = settings, self._stack.enter_context(settings.open_world())
+        return self._open[1]

@@ -1,0 +1,76 @@
+"""Play and store the episodes missing from a run."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from fogbench.core.errors import InputError
+from fogbench.runs.execute.batches import EpisodeBatch, Executor
+from fogbench.runs.store.plan import TOURNAMENT, Lineup, Lineups, Settings
+from fogbench.runs.store.reader import StoredLineup
+from fogbench.runs.store.writer import RunWriter
+
+MAX_EPISODES = 1_000_000_000
+EXPLAINED_EPISODES = 1_000
+"""A run file keeps agents' explanations for this many episodes of each line-up."""
+_BATCH_SECONDS = 0.25
+"""Long enough to hide the cost of a commit, and short enough to lose little to a kill."""
+_LARGEST_BATCH = 2_000
+
+Progress: TypeAlias = Callable[[float, float], None]
+"""Called with the work done and the work in all."""
+_Turn: TypeAlias = tuple[StoredLineup, Lineup, Iterator[int]]
+
+
+class Completed(NamedTuple):
+    lineups: list[StoredLineup]
+    played: int
+    reused: int
+
+
+def complete_run(
+    run: RunWriter,
+    settings: Settings,
+    lineups: Lineups,
+    episodes: int,
+    executor: Executor,
+    progress: Progress | None = None,
+) -> Completed:
+    """Plays and stores each line-up's first `episodes` episodes, but for those already there."""
+    stored = run.plan(settings, lineups, episodes, keep_others=settings.kind != TOURNAMENT)
+    total = episodes * len(stored)
+    done = reused = sum(map(run.played, stored))
+    sizes: dict[int, int] = {}
+    explain_below = EXPLAINED_EPISODES if run.path else 0
+
+    def batches() -> Iterator[EpisodeBatch]:
+        # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
+        turns: Iterable[_Turn] = zip(stored, lineups, map(run.missing, stored), strict=True)
+        while turns:
+            unfinished = []
+            for kept, lineup, missing in turns:
+                if numbers := tuple(islice(missing, sizes.get(kept.id, 1))):
+                    yield EpisodeBatch(settings, kept.id, lineup, numbers, explain_below)
+                    if numbers[-1] < episodes - 1:
+                        unfinished.append((kept, lineup, missing))
+            turns = unfinished
+
+    if progress:
+        progress(done, total)
+    with closing(executor.play(batches())) as played_batches:
+        for played in played_batches:
+            run.add(played.lineup_id, played.rows)
+            count = len(played.rows)
+            fitting = int(count * _BATCH_SECONDS / max(played.seconds, 1e-6))
+            if count < episodes:
+                sizes[played.lineup_id] = max(1, min(fitting, 8 * count, _LARGEST_BATCH))
+            done += count
+            if progress:
+                progress(done, total)
+    return Completed(stored, done - reused, reused)
+
+
+def check_episode_count(name: str, count: int) -> None:
+    if not 1 <= count <= MAX_EPISODES:
+        raise InputError(f"{name} cannot be {count}. It must be from 1 to {MAX_EPISODES:,}.")

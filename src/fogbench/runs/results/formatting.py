@@ -1,0 +1,45 @@
+"""Formatting figures, the same way in the terminal and in a report."""
+
+import math
+
+from fogbench.core.spec import Metric
+from fogbench.runs.results.statistics import Estimate
+from fogbench.runs.results.summary import Comparison, Evaluation
+
+_NEGLIGIBLE = 1e-9
+_FEWEST_ALIKE = 10
+"""Fewer differences than this may all be equal by chance, and give an interval of no width."""
+
+
+def amount(value: float) -> str:
+    """To five digits, or whole if it is larger, since a count reads badly with an exponent."""
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:,.5g}"
+
+
+def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> tuple[str, str]:
+    """A mean and its interval, to as many decimals as the interval's width deserves."""
+    scale, unit = (100, "%") if metric.rate else (1, "")
+    if estimate.low is None or estimate.high is None:
+        return f"{estimate.mean * scale:{sign}.6g}{unit}", "no interval"
+    width = (estimate.high - estimate.low) * scale
+    decimals = min(4, max(1, 1 - math.floor(math.log10(width)))) if width > 0 else 2
+    mean, low, high = (
+        f"{value * scale:{sign}z.{4 if exact else decimals}f}"
+        for value in (estimate.mean, estimate.low, estimate.high)
+    )
+    return mean + unit, f"{low} to {high}"
+
+
+def verdict(pair: Comparison, metric: Metric, evaluation: Evaluation) -> str:
+    if pair.low is None or pair.high is None:
+        return "too few episodes"
+    pairs = min(agent.episodes for agent in evaluation.agents if agent.name in (pair.a, pair.b))
+    if not evaluation.exact and pairs < _FEWEST_ALIKE and pair.high - pair.low < _NEGLIGIBLE:
+        return "too few episodes"
+    if max(abs(pair.low), abs(pair.high)) < _NEGLIGIBLE:
+        return "the same"
+    if pair.low <= 0 <= pair.high:
+        return "too close to call"
+    if metric.higher_is_better is None:
+        return f"{pair.a if pair.difference > 0 else pair.b} is higher"
+    return f"{pair.a if (pair.difference > 0) == metric.higher_is_better else pair.b} is better"

@@ -1,0 +1,210 @@
+"""How good each agent of a run is, and how they compare on the same episodes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fogbench.core.faults import Fault
+from fogbench.core.options import Json
+from fogbench.core.spec import Optimum
+from fogbench.runs.notebook import ShownInNotebooks
+from fogbench.runs.results.statistics import Estimate, Tally
+from fogbench.runs.store.plan import Settings
+from fogbench.runs.store.reader import Result, Run, StoredLineup
+
+_PAGE = 4_000
+_MAX_CAUSES = 20
+
+
+@dataclass
+class FaultGroup:
+    """Faults with the same cause."""
+
+    example: Fault
+    episode: int | None
+    """The number of the example's episode."""
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class AgentSummary:
+    """One agent's metrics, outcomes and faults over its episodes."""
+
+    name: str
+    planner: bool
+    episodes: int
+    faults: int
+    """Its own faults, not those of its opponent."""
+    metrics: Mapping[str, Estimate]
+    outcomes: Mapping[str, int] = field(default_factory=dict)
+    fault_groups: Sequence[FaultGroup] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The mean of `a` minus that of `b`, with its 95% interval, on the episodes of both."""
+
+    a: str
+    b: str
+    metric: str
+    difference: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Evaluation(ShownInNotebooks):
+    """How good each agent is, and how each pair compares. A notebook shows it as tables.
+
+    >>> result = fogbench.evaluate("wumpus", ["simple", "logical"], n=10)
+    >>> [agent.name for agent in result.agents], result.comparisons[0].metric
+    (['simple', 'logical'], 'return')
+    """
+
+    settings: Settings
+    agents: Sequence[AgentSummary]
+    comparisons: Sequence[Comparison]
+    exact: bool = False
+    """The means are over every world. `episodes` then counts the distinct histories."""
+    against: str | None = None
+    """Who played the other side, if all the agents met the same opponent."""
+    played: int = field(default=0, compare=False)
+    reused: int = field(default=0, compare=False)
+    """Episodes of all agents that `evaluate` played, and that it found stored. They are no part
+    of the result, which is the same for a resumed run as for a fresh one."""
+
+    @property
+    def optima(self) -> tuple[Optimum, ...]:
+        """The best that any agent can do under these options, where that is known."""
+        return self.settings.spec.optima(self.settings.world_options())
+
+    def to_json(self) -> dict[str, Json]:
+        """Returns the object that `fogbench eval --json` prints."""
+        settings = self.settings
+        return {
+            "world": settings.world,
+            "seed": settings.seed,
+            "options": dict(settings.options),
+            "role": settings.scored_role,
+            "isolation": settings.tier,
+            "exact": self.exact,
+            "agents": [asdict(agent) for agent in self.agents],
+            "comparisons": [asdict(comparison) for comparison in self.comparisons],
+            "optima": [asdict(optimum) for optimum in self.optima],
+        }
+
+
+class FaultGroups:
+    """Groups faults by cause. Past a limit only the kind tells them apart, so memory is flat."""
+
+    def __init__(self) -> None:
+        self._groups: dict[tuple[str, ...], FaultGroup] = {}
+
+    def add(self, fault: Fault, episode: int | None) -> None:
+        key: tuple[str, ...] = (fault.role, fault.kind, fault.cause)
+        if key not in self._groups and len(self._groups) >= _MAX_CAUSES:
+            key = key[:2]
+        self._groups.setdefault(key, FaultGroup(fault, episode)).count += 1
+
+    def commonest_first(self) -> list[FaultGroup]:
+        return sorted(self._groups.values(), key=lambda group: -group.count)
+
+
+class _AgentTally:
+    def __init__(self) -> None:
+        self.metrics: defaultdict[str, Tally] = defaultdict(Tally)
+        self.outcomes: Counter[str] = Counter()
+        self.faults = FaultGroups()
+
+    def add(self, results: list[Result], page: range) -> dict[str, NDArray[np.float64]]:
+        """Counts a page of results, and returns each metric's values by episode."""
+        self.outcomes.update([result.outcome for result in results])
+        for result in results:
+            for fault in result.faults:
+                self.faults.add(fault, result.number)
+        places = [result.number - page.start for result in results]
+        columns = {}
+        for name in dict.fromkeys([name for result in results for name in result.metrics]):
+            column = columns[name] = np.full(len(page), np.nan)
+            column[places] = [result.metrics.get(name, np.nan) for result in results]
+            self.metrics[name].add(column)
+        return columns
+
+
+def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evaluation:
+    """Summarises these line-ups, by default the current ones, over the episodes stored so far."""
+    settings = run.settings
+    lineups = run.lineups() if lineups is None else lineups
+    tallies = [_AgentTally() for _ in lineups]
+    differences: defaultdict[tuple[int, int, str], Tally] = defaultdict(Tally)
+    for start in range(0, max((lineup.planned for lineup in lineups), default=0), _PAGE):
+        page = range(start, start + _PAGE)
+        columns = [
+            tally.add(list(run.results(lineup, range(start, min(page.stop, lineup.planned)))), page)
+            for tally, lineup in zip(tallies, lineups, strict=True)
+        ]
+        for a, b in combinations(range(len(lineups)), 2):
+            for metric in (name for name in columns[a] if name in columns[b]):
+                differences[a, b, metric].add(columns[a][metric] - columns[b][metric])
+
+    names = _names(lineups, settings)
+    agents = [
+        _agent_summary(name, lineup, tally, settings)
+        for name, lineup, tally in zip(names, lineups, tallies, strict=True)
+    ]
+    comparisons = [
+        _comparison(names[a], names[b], metric, tally, settings)
+        for (a, b, metric), tally in differences.items()
+        if tally.count
+    ]
+    opponents = {_opponent(lineup, settings) for lineup in lineups}
+    against = opponents.pop() if len(opponents) == 1 else None
+    return Evaluation(settings, agents, comparisons, against=against or None)
+
+
+def _opponent(lineup: StoredLineup, settings: Settings) -> str:
+    role = settings.scored_role
+    return ", ".join(agent.name for seat, agent in lineup.agents.items() if seat != role)
+
+
+def _names(lineups: Sequence[StoredLineup], settings: Settings) -> list[str]:
+    """The scored agents' names, with their opponents' where those differ."""
+    role = settings.scored_role
+    opponents = [_opponent(lineup, settings) for lineup in lineups]
+    return [
+        lineup.agents[role].name + (f" against {opponent}" if len(set(opponents)) > 1 else "")
+        for lineup, opponent in zip(lineups, opponents, strict=True)
+    ]
+
+
+def _rates(settings: Settings) -> set[str]:
+    return {name for name, metric in settings.spec.metrics.items() if metric.rate}
+
+
+def _comparison(a: str, b: str, metric: str, tally: Tally, settings: Settings) -> Comparison:
+    estimate = tally.rate_difference() if metric in _rates(settings) else tally.mean()
+    return Comparison(a, b, metric, estimate.mean, estimate.low, estimate.high)
+
+
+def _agent_summary(
+    name: str, lineup: StoredLineup, tally: _AgentTally, settings: Settings
+) -> AgentSummary:
+    rates = _rates(settings)
+    groups = tally.faults.commonest_first()
+    return AgentSummary(
+        name,
+        lineup.agents[settings.scored_role].planner,
+        tally.outcomes.total(),
+        sum(group.count for group in groups if group.example.role == settings.scored_role),
+        {
+            metric: values.rate() if metric in rates else values.mean()
+            for metric, values in tally.metrics.items()
+            if values.count
+        },
+        dict(tally.outcomes.most_common()),
+        groups,
+    )

@@ -47,11 +47,13 @@ class Settings:
         """What an agent gets that is isolated under these settings, now or later."""
         return self.isolation.memory_mb if self.isolation else DEFAULT_MEMORY_MB
 
-    def world_options(self) -> Options:
+    def world_options(self, episode: int = 0) -> Options:
+        """Returns the options under which the episode of this number is played."""
         return read_options(self.spec.options, self.options)
 
-    def open_world(self) -> AbstractContextManager[AnyWorld]:
-        return self.spec.open(self.world_options(), self.seed, self.rules_version)
+    def open_world(self, episode: int = 0) -> AbstractContextManager[AnyWorld]:
+        """Opens the world in which the episode of this number is played."""
+        return self.spec.open(self.world_options(episode), self.seed, self.rules_version)
 
     def to_json(self) -> dict[str, Json]:
         written: dict[str, Json] = json.loads(json.dumps(asdict(self)))

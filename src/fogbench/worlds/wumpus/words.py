@@ -1,0 +1,52 @@
+"""Wumpus World in words."""
+
+from fogbench.core.world import Role
+from fogbench.worlds.wumpus.rules import (
+    DEATH_PAYOFF,
+    GOLD_PAYOFF,
+    SHOT_PAYOFF,
+    STEP_PAYOFF,
+    Action,
+    Percept,
+    Rules,
+)
+
+
+def describe_rules(rules: Rules, role: Role) -> str:
+    gold = "any room" if rules.gold_at_start else "any room but the start"
+    return f"""\
+You are in a dark cave of {rules.board.width} by {rules.board.height} rooms, looking for gold. \
+A room is (x,y), where x grows to the east and y to the north. You start in (1,1), the south-west \
+corner, facing east. You are never told where you are or which way you face, so keep track of both.
+
+One wumpus is in a random room other than the start. The gold is in {gold}, never with the \
+wumpus or a pit. Every other room but the start has a pit with probability \
+{rules.pit_probability:g}, even the wumpus's. Nothing moves. The gold may be out of safe reach.
+
+You sense:
+- breeze: a pit is in a room next to yours (not diagonally).
+- stench: the living wumpus is in a room next to yours (not diagonally).
+- glitter: the gold is in your room.
+- bump: your last action walked into the outer wall, and you did not move.
+- scream: your last action killed the wumpus.
+
+Your actions:
+- forward: go one room ahead. Entering a pit or the living wumpus's room kills you.
+- left, right: turn a quarter on the spot. You do not move.
+- grab: take the gold if it is in your room. That wins, and ends the episode.
+- shoot: an arrow flies straight ahead to the wall, and kills the wumpus if it is in that line. \
+You never run out of arrows.
+
+Make the sum of your payoffs as high as you can. Grabbing the gold pays {GOLD_PAYOFF:+}, dying \
+{DEATH_PAYOFF}, a shot {SHOT_PAYOFF} and any other action {STEP_PAYOFF}. You cannot leave the \
+cave. The episode ends with the gold, with your death, or after {rules.max_steps} actions."""
+
+
+def describe_observation(rules: Rules, role: Role, observation: Percept) -> str:
+    senses = observation._asdict()
+    felt = ", ".join(name for name in senses if senses[name]) or "nothing"
+    return f"You sense: {felt}."
+
+
+def actions(rules: Rules, role: Role, observation: Percept) -> list[str]:
+    return [action.name.lower() for action in Action]

@@ -67,6 +67,8 @@ class BuiltinAgent:
 
     With None, any change to the world's package counts as a change to the agent.
     """
+    file_option: str | None = None
+    """An option that names a file, such as weights. The file is part of the agent's identity."""
 
     def load(self) -> AgentClass:
         """Imports the agent's class and returns it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias, Union
@@ -36,6 +37,8 @@ class Entrant:
     """A submission's own folder. None for a single file, whose folder may hold anything."""
     file_names: tuple[str, ...] = ()
     """The files that the agent consists of, relative to the folder of `file`."""
+    copy: object = field(default=None, compare=False, repr=False)
+    """Keeps the copy of its files on disk for as long as the entrant is in use."""
     agent_class: AgentClass | None = None
     """A class handed over from Python."""
     load_error: str | None = None
@@ -54,6 +57,14 @@ class Entrant:
         if isolate and self.agent_class is not None:
             raise InputError(f"The class {self.name} cannot be isolated. Give its file instead.")
         return replace(self, isolated=isolate)
+
+    def renamed(self, name: str) -> "Entrant":
+        """Gives it a name of the user's. What the old name said becomes part of its identity."""
+        identity = sha256(ascii([self.content_hash, self.name]).encode()).hexdigest()
+        prefix = VERSION_PREFIX if self.content_hash.startswith(VERSION_PREFIX) else ""
+        return (
+            self if name == self.name else replace(self, name=name, content_hash=prefix + identity)
+        )
 
     def files(self) -> list[Path]:
         """The files that the agent consists of."""

@@ -35,6 +35,8 @@ class Kind(Generic[T]):
     """
     write: Callable[[T], Json] = lambda value: value
     """The form kept in a run file. For an option that names a file, this embeds the content."""
+    skips_bad_files: bool = False
+    """In a folder of files, one that is refused is left out with a warning, and the rest play."""
 
 
 def option(default: T, kind: Kind[Any], about: str) -> T:

@@ -4,11 +4,14 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
+from fogbench.core.agent import BuiltinAgent
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.spec import WorldSpec
 
 WORLDS = "fogbench.worlds"
 """Both the package of built-in worlds and the entry point's group."""
+GENERAL_AGENTS: dict[str, BuiltinAgent] = {}
+"""Agents that play any world. A constructor that names `spec` is given the world's `WorldSpec`."""
 
 
 def world_names() -> list[str]:
@@ -27,6 +30,11 @@ def world_spec(name: str) -> WorldSpec:
     if not isinstance(spec, WorldSpec) or spec.name != name:
         raise InputError(f"{target} must be a WorldSpec whose name is {name!r}.")
     return spec
+
+
+def builtin_agents(spec: WorldSpec) -> dict[str, BuiltinAgent]:
+    """Returns the world's own agents, and the general ones whose names it has not taken."""
+    return {**spec.agents, **GENERAL_AGENTS, **spec.agents}
 
 
 def _built_in() -> dict[str, str]:

@@ -28,6 +28,13 @@ class Metric:
     higher_is_better: bool | None = None
     rate: bool = False
     """Each episode gives 0 or 1, so the mean is a share of episodes."""
+    bounds: Callable[[Any], tuple[float, float]] | None = None
+    """Gives the least and the greatest possible value under the options. Either may be infinite.
+
+    With finite bounds, an interval allows for extreme episodes that are too rare to have been seen.
+    """
+    usual: Callable[[Any], tuple[float, float]] | None = None
+    """Narrower bounds to allow for, where the true ones are reached only by absurd play."""
 
 
 @dataclass(frozen=True)

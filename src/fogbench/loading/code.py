@@ -11,6 +11,7 @@ from fogbench.core.agent import Agent, AgentClass, Briefing
 from fogbench.core.capabilities.submission import SUBMISSION
 from fogbench.core.entrant import SUPPLIED, Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
+from fogbench.core.registry import builtin_agents
 from fogbench.core.seeds import Rng, derive_seed
 from fogbench.core.spec import WorldSpec
 from fogbench.loading.module_scope import ModuleScope
@@ -26,7 +27,9 @@ class AgentCode:
         self._entrant = entrant
         self._class: AgentClass | None = None
         self._asks_for: list[str] = []
-        self.scope = ModuleScope(entrant.file.parent) if entrant.file else None
+        self._arguments: dict[str, Any] = {}
+        own_file = None if entrant.builtin else entrant.file
+        self.scope = ModuleScope(own_file.parent) if own_file else None
         self.failure: AgentFailure | None = None
         """Set when loading has failed, so that it is not tried for every episode."""
         if entrant.load_error is not None:
@@ -38,12 +41,18 @@ class AgentCode:
 
     def load(self, seed: int) -> None:
         """Runs the agent's module, with the global generators seeded by `seed`."""
-        if self._entrant.file:
+        if self.scope is not None:
             _seed_globals(seed)
         agent_class = self._find_class()
         check_agent_options(self._entrant.name, agent_class, self._entrant.options)
         parameters = inspect.signature(agent_class).parameters
         self._asks_for = [name for name in SUPPLIED if name in parameters]
+        self._arguments = dict(self._entrant.options)
+        if self._entrant.builtin is not None:
+            if "spec" in parameters:
+                self._arguments["spec"] = self._spec
+            if file_option := builtin_agents(self._spec)[self._entrant.builtin].file_option:
+                self._arguments[file_option] = str(self._entrant.file)
         self._class = agent_class
 
     def make_agent(self, briefing: Briefing) -> Agent[Any, Any]:
@@ -54,7 +63,7 @@ class AgentCode:
             name: Rng(briefing.seed) if name == "rng" else getattr(briefing, name)
             for name in self._asks_for
         }
-        agent = self._class(**{**self._entrant.options, **supplied})
+        agent = self._class(**{**self._arguments, **supplied})
         if not callable(getattr(agent, "act", None)):
             message = f"{type(agent).__name__} has no method act(self, observation)."
             raise AgentFailure(FaultKind.LOAD, message)
@@ -65,7 +74,7 @@ class AgentCode:
         if entrant.agent_class is not None:
             return entrant.agent_class
         if entrant.builtin is not None:
-            return self._spec.agents[entrant.builtin].load()
+            return builtin_agents(self._spec)[entrant.builtin].load()
         assert entrant.file is not None
         loader = self._spec.find(SUBMISSION)
         if entrant.class_name is None and loader and loader.claims(entrant.file):

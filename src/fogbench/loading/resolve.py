@@ -15,10 +15,12 @@ from fogbench.core.capabilities.submission import SUBMISSION
 from fogbench.core.entrant import SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json, split_assignments
+from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
 from fogbench.loading.archives import Refusal, is_archive
 from fogbench.loading.content_hash import hash_files, local_modules, submission_files
+from fogbench.loading.copies import copy_files
 from fogbench.loading.group_ids import group_id
 from fogbench.loading.scratch import scratch_folder
 from fogbench.loading.scripts import SCRIPT_LIMIT, check_script
@@ -34,12 +36,10 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
     # Commas are legal in paths, so only one that a `key=` follows starts an option.
     target, *assignments = [text] if _exists(text) else re.split(r",(?=\s*[\w-]+\s*=)", text)
     options = {key: _typed(value) for key, value in split_assignments(assignments).items()}
-    is_builtin = isinstance(source, str) and target in spec.agents
-    entrant = _builtin_entrant(spec, target) if is_builtin else _path_entrant(spec, target)
-    if not options:
-        return entrant
-    if is_builtin:
-        check_agent_options(target, spec.agents[target].load(), options)
+    if isinstance(source, str) and target in builtin_agents(spec):
+        entrant = _builtin_entrant(spec, target, options)
+    else:
+        entrant = _path_entrant(spec, target)
     suffix = "".join(f",{assignment}" for assignment in assignments)
     return replace(
         entrant, name=entrant.name + suffix, source=entrant.source + suffix, options=options
@@ -96,15 +96,32 @@ def check_agent_options(name: str, agent_class: AgentClass, options: Mapping[str
             raise unknown_name(f"option of the agent {name}:", key, accepted)
 
 
-def _builtin_entrant(spec: WorldSpec, name: str) -> Entrant:
-    builtin = spec.agents[name]
+def _builtin_entrant(spec: WorldSpec, name: str, options: Mapping[str, Json]) -> Entrant:
+    builtin = builtin_agents(spec)[name]
+    if options:
+        check_agent_options(name, builtin.load(), options)
     if builtin.version is None:
         package = Path(inspect.getfile(pkgutil.resolve_name(spec.package))).parent
         identity = hash_files(submission_files(package), package)
     else:
         identity = f"{VERSION_PREFIX}{builtin.version}"
-    return Entrant(
+    entrant = Entrant(
         name=name, source=name, content_hash=identity, builtin=name, planner=builtin.planner
+    )
+    if builtin.file_option is None:
+        return entrant
+    if builtin.file_option not in options:
+        raise InputError(f"{name} needs a file, as in {name},{builtin.file_option}=FILE.")
+    file = at_home(str(options[builtin.file_option]))
+    if not file.is_file():
+        raise InputError(f"{file}: there is no such file for {name}. Check the path.")
+    copy = copy_files(file.absolute().parent, [file.name])
+    return replace(
+        entrant,
+        content_hash=f"{identity} {copy.content_hash}",
+        file=copy.folder / file.name,
+        file_names=(file.name,),
+        copy=copy,
     )
 
 
@@ -131,7 +148,7 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
         location, class_name = named.groups()
     path = at_home(location)
     if not _exists(location) and re.fullmatch(r"[\w-]*", location):
-        raise unknown_name(f"agent for {spec.name}:", location, spec.agents)
+        raise unknown_name(f"agent for {spec.name}:", location, builtin_agents(spec))
     if _exists(location) and (path.is_dir() or is_archive(path.name)):
         return submission_entrant(spec, path)
     read_bytes(path, "agent file", SCRIPT_LIMIT)

@@ -1,19 +1,24 @@
 """`evaluate`: many episodes of each agent, on the same worlds."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.file_sets import file_names, written_options
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
+from fogbench.core.text import at_home
 from fogbench.core.world import Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.exact import evaluate_exactly
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
 from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
+from fogbench.runs.results.csv_files import check_csv_paths
+from fogbench.runs.results.episode_table import write_episodes, write_means
 from fogbench.runs.results.summary import Evaluation, summarise
 from fogbench.runs.store.plan import (
     EVALUATION,
@@ -29,7 +34,7 @@ from fogbench.runs.store.writer import start_run, stored_seed
 
 def evaluate(
     world: str,
-    agents: AgentSource | Sequence[AgentSource] = (),
+    agents: AgentSource | Sequence[AgentSource] | Mapping[str, AgentSource] = (),
     *,
     n: int | None = None,
     options: Mapping[str, object] | None = None,
@@ -38,6 +43,7 @@ def evaluate(
     against: AgentSource | None = None,
     exact: bool = False,
     out: str | PathLike[str] | None = None,
+    csv: str | PathLike[str] | None = None,
     jobs: int | Executor | None = None,
     isolate: bool | None = None,
     tier: str | None = None,
@@ -49,7 +55,7 @@ def evaluate(
     Args:
         world: The world's name, as `list_worlds` gives it.
         agents: One agent or several: a built-in's name, a file, a folder, a zip or a class.
-            By default, the world's built-in agents.
+            A mapping gives each a name. By default, the world's built-in agents.
         n: Episodes for each agent. By default, the number that suits the world.
         options: The world's options by name.
         seed: Fixes every episode. By default it is the seed stored in `out`, or else 0, or a
@@ -58,6 +64,7 @@ def evaluate(
         against: The agent that plays the other side.
         exact: Follows every history in place of sampling. It needs deterministic agents.
         out: A run file that stores the episodes. Those that it already holds are reused.
+        csv: A CSV file to write, with a row for each episode.
         jobs: The number of processes. By default a long run takes every core.
         isolate: Whether users' agents run in a sandbox. By default all but single files do.
         tier: The isolation tier to demand. By default, the strongest on offer.
@@ -77,15 +84,16 @@ def evaluate(
     True
     """
     spec = world_spec(world)
-    options = options or {}
-    entrants = resolve_entrants(spec, as_sources(agents) or default_agents(spec, options), isolate)
-    entrants = with_distinct_names(entrants)
+    spec.require()
+    options = written_options(spec.options, options or {})
+    table = None if csv is None else at_home(csv)
+    check_csv_paths([table], keep=[None if out is None else at_home(out)])
+    entrants = _entrants(spec, agents or default_agents(spec, options), isolate)
     role = _scored_role(spec, role)
     opponents = _opponents(spec, against, options, isolate)
     if exact and (n is not None or out is not None):
         raise InputError("Exact evaluation plays no episodes to count or store: drop -n and --out.")
-    n = spec.episodes if n is None else n
-    check_episode_count("The number of episodes", n)
+    n = _episode_count(spec, n, len(file_names(options)))
     executor = choose_executor(jobs)
     settings = make_settings(
         EVALUATION,
@@ -98,14 +106,45 @@ def evaluate(
         memory_mb=memory_mb,
     )
     if exact:
-        return evaluate_exactly(settings, entrants, progress)
+        evaluation = evaluate_exactly(settings, entrants, progress)
+        if table:
+            write_means(table, evaluation)
+        return evaluation
     lineups = [
         Lineup({seat: entrant if seat == role else opponents[0] for seat in spec.roles})
         for entrant in entrants
     ]
     with start_run(out) as run:
         stored, played, reused = complete_run(run, settings, lineups, n, executor, progress)
-        return replace(summarise(run, stored), played=played, reused=reused)
+        evaluation = replace(summarise(run, stored), played=played, reused=reused)
+        if table:
+            write_episodes(table, run, stored, evaluation)
+        return evaluation
+
+
+def _entrants(
+    spec: WorldSpec,
+    agents: AgentSource | Sequence[AgentSource] | Mapping[str, AgentSource],
+    isolate: bool | None,
+) -> list[Entrant]:
+    if not isinstance(agents, Mapping):
+        return with_distinct_names(resolve_entrants(spec, as_sources(agents), isolate))
+    entrants = resolve_entrants(spec, list(agents.values()), isolate)
+    return [entrant.renamed(str(name)) for name, entrant in zip(agents, entrants, strict=True)]
+
+
+def _episode_count(spec: WorldSpec, n: int | None, files: int) -> int:
+    """Checks the count. By default each file of a folder is played equally often."""
+    if n is None:
+        return spec.episodes + -spec.episodes % (files or 1)
+    check_episode_count("The number of episodes", n)
+    if n % (files or 1):
+        warnings.warn(
+            f"{n:,} episodes do not go evenly round {files:,} files, so the means favour the "
+            f"first {n % files:,}. Choose a multiple of {files:,}.",
+            stacklevel=1,
+        )
+    return n
 
 
 def _scored_role(spec: WorldSpec, role: Role | None) -> Role:

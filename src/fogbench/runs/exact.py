@@ -34,6 +34,11 @@ class _Fork(NamedTuple):
 def evaluate_exactly(
     settings: Settings, entrants: Sequence[Entrant], progress: Progress | None
 ) -> Evaluation:
+    if settings.files:
+        raise InputError(
+            "Exact evaluation takes one file, not a folder. To play each file once, "
+            f"replace --exact with -n {len(settings.files)}."
+        )
     tree = settings.spec.need(EXACT).observation_tree(settings.world_options())
     agents: list[AgentSummary] = []
 

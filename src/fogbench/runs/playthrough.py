@@ -11,6 +11,7 @@ from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
+from fogbench.core.file_sets import written_options
 from fogbench.core.options import Json
 from fogbench.core.player import Player
 from fogbench.core.referee import Referee
@@ -115,7 +116,8 @@ def play(
     1
     """
     spec = world_spec(world)
-    options = options or {}
+    spec.require()
+    options = written_options(spec.options, options or {})
     if len(agents) > len(spec.roles):
         raise InputError(
             f"The world {world} takes {len(spec.roles)} agent(s), not {len(agents)}. "
@@ -188,7 +190,10 @@ def play_episode(
     people = {role: seat for role, seat in seats.items() if isinstance(seat, Person)}
     agents = {role: seat for role, seat in seats.items() if not isinstance(seat, Person)}
     frames: list[Frame] = []
-    with settings.open_world() as world, open_referee(settings, world, agents) as referee:
+    with (
+        settings.open_world(seeds.number) as world,
+        open_referee(settings, world, agents) as referee,
+    ):
         stepper = Stepper(settings.spec, world, seeds.world_rng())
 
         def keep_frame() -> None:

@@ -65,15 +65,11 @@ def command(
     from fogbench.core.registry import world_spec
     from fogbench.course.checks.completeness import record_checks
     from fogbench.course.intake.teams import take_in
-    from fogbench.loading.scratch import scratch_folder
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.execute.choose import choose_executor
-    from fogbench.runs.results.csv_files import check_csv_paths
-    from fogbench.runs.results.episode_table import write_episodes, write_means
     from fogbench.runs.store.reader import open_run
 
     stdout = reserve_stdout()
-    check_csv_paths([csv], keep=[out])
     intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
     if intake and dry_run:
         return (
@@ -83,8 +79,6 @@ def command(
         )
     if intake:
         show_notes(console(sys.stderr), intake)
-    # The rows of a CSV file are read from a run, so one is kept until the command ends.
-    stored = out or (scratch_folder() / "run.fog" if csv and not exact else None)
     with progress_bar("Playing") as progress:
         evaluation = evaluate(
             world,
@@ -95,7 +89,8 @@ def command(
             role=role,
             against=against,
             exact=exact,
-            out=stored,
+            out=out,
+            csv=csv,
             jobs=choose_executor(jobs, scheduler),
             isolate=isolate,
             tier=tier,
@@ -106,11 +101,6 @@ def command(
         with open_run(out) as run, progress_bar("Checking") as progress:
             intake.keep_in(run)
             record_checks(run, intake.entrants, progress)
-    if csv and stored:
-        with open_run(stored) as run:
-            write_episodes(csv, run, evaluation)
-    elif csv:
-        write_means(csv, evaluation)
     if as_json:
         found = {"intake": intake.to_json()} if intake else {}
         return print_json(evaluation.to_json() | found, stdout)

@@ -97,7 +97,7 @@ def command(
             watch=None if HUMAN in names else watch,
         )
         if HUMAN in names:
-            with playthrough.settings.open_world() as world:
+            with playthrough.settings.open_world(episode) as world:
                 human.show_ending(world, playthrough.frames[-1])
     if as_json:
         print_json(playthrough.to_json(), stdout)

@@ -14,6 +14,7 @@ from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Evaluation
 
 _COMPARISONS_SHOWN = 30
+_FILE_ROWS_SHOWN = 120
 _CAUSES_SHOWN = 3
 _UNDECLARED = Metric("")
 
@@ -36,6 +37,7 @@ def show_evaluation(screen: Console, evaluation: Evaluation) -> None:
     _show_means(screen, evaluation, spec)
     for optimum in evaluation.optima:
         screen.print(f"\nBest possible {optimum.metric}: {optimum.value:.7g} ({optimum.about}).")
+    _show_files(screen, evaluation, spec)
     _show_comparisons(screen, evaluation, spec)
     for agent in evaluation.agents:
         _show_faults(screen, agent)
@@ -83,6 +85,18 @@ def _cell(estimate: Estimate | None, metric: Metric, exact: bool) -> Text:
         return Text("")
     mean, interval = written(estimate, metric, exact)
     return Text(mean) if exact else Text.assemble((mean, "bold"), "\n", (interval, "dim"))
+
+
+def _show_files(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:
+    if len(evaluation.by_file) > _FILE_ROWS_SHOWN:
+        screen.print("\nThe results for each file are in the output of --json or --csv.")
+    elif evaluation.by_file:
+        screen.print("\nMeans for each file\n", style="bold")
+        means = table("file", "agent", "episodes", *spec.metrics, left=2)
+        for file, agent, episodes, metrics in evaluation.by_file:
+            cells = [amount(metrics[name]) if name in metrics else "" for name in spec.metrics]
+            means.add_row(printable(file), printable(agent), f"{episodes:,}", *cells)
+        screen.print(means)
 
 
 def _show_comparisons(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
 from fogbench.core.seeds import EpisodeSeeds
@@ -43,15 +43,19 @@ class BatchPlayer:
     """Plays batches in this process, and keeps the world open from one to the next."""
 
     def __init__(self) -> None:
-        self._open: tuple[Settings, AnyWorld] | None = None
+        self._open: tuple[tuple[Settings, int], AnyWorld] | None = None
         self._stack = ExitStack()
 
     def play(self, batch: EpisodeBatch) -> PlayedBatch:
         started = time.perf_counter()
         settings, pairing = batch.settings, batch.lineup.pairing
         rows = []
-        with open_referee(settings, self._world(settings), batch.lineup.entrants) as referee:
+        first_world = self._world(settings, batch.numbers[0])
+        goes_round = bool(settings.files)
+        with open_referee(settings, first_world, batch.lineup.entrants) as referee:
             for number in batch.numbers:
+                if goes_round:
+                    referee = replace(referee, world=self._world(settings, number))
                 seeds = EpisodeSeeds(settings.seed, number, pairing)
                 episode = referee.play(seeds, explain=number < batch.explain_below)
                 rows.append(to_row(number, episode))
@@ -61,8 +65,9 @@ class BatchPlayer:
         self._open = None
         self._stack.close()
 
-    def _world(self, settings: Settings) -> AnyWorld:
-        if self._open is None or self._open[0] != settings:
+    def _world(self, settings: Settings, episode: int) -> AnyWorld:
+        key = settings, episode % (len(settings.files) or 1)
+        if self._open is None or self._open[0] != key:
             self.close()
-            self._open = settings, self._stack.enter_context(settings.open_world())
+            self._open = key, self._stack.enter_context(settings.open_world(episode))
         return self._open[1]

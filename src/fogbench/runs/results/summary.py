@@ -12,6 +12,7 @@ from fogbench.core.faults import Fault
 from fogbench.core.options import Json
 from fogbench.core.spec import Optimum
 from fogbench.runs.notebook import ShownInNotebooks
+from fogbench.runs.results.by_file import FileResult, FileTally
 from fogbench.runs.results.statistics import Estimate, Tally
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.reader import Result, Run, StoredLineup
@@ -76,11 +77,14 @@ class Evaluation(ShownInNotebooks):
     reused: int = field(default=0, compare=False)
     """Episodes of all agents that `evaluate` played, and that it found stored. They are no part
     of the result, which is the same for a resumed run as for a fresh one."""
+    by_file: Sequence[FileResult] = ()
+    """Each agent's means on each file, if an option was given a folder."""
 
     @property
     def optima(self) -> tuple[Optimum, ...]:
         """The best that any agent can do under these options, where that is known."""
-        return self.settings.spec.optima(self.settings.world_options())
+        settings = self.settings
+        return () if settings.files else settings.spec.optima(settings.world_options())
 
     def to_json(self) -> dict[str, Json]:
         """Returns the object that `fogbench eval --json` prints."""
@@ -95,6 +99,7 @@ class Evaluation(ShownInNotebooks):
             "agents": [asdict(agent) for agent in self.agents],
             "comparisons": [asdict(comparison) for comparison in self.comparisons],
             "optima": [asdict(optimum) for optimum in self.optima],
+            "by_file": [result._asdict() for result in self.by_file],
         }
 
 
@@ -140,6 +145,7 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
     settings = run.settings
     lineups = run.lineups() if lineups is None else lineups
     tallies = [_AgentTally() for _ in lineups]
+    file_tallies = [FileTally(settings.files) for _ in lineups]
     differences: defaultdict[tuple[int, int, str], Tally] = defaultdict(Tally)
     for start in range(0, max((lineup.planned for lineup in lineups), default=0), _PAGE):
         page = range(start, start + _PAGE)
@@ -147,6 +153,8 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
             tally.add(list(run.results(lineup, range(start, min(page.stop, lineup.planned)))), page)
             for tally, lineup in zip(tallies, lineups, strict=True)
         ]
+        for by_file, values in zip(file_tallies, columns, strict=True):
+            by_file.add(page, values)
         for a, b in combinations(range(len(lineups)), 2):
             for metric in (name for name in columns[a] if name in columns[b]):
                 differences[a, b, metric].add(columns[a][metric] - columns[b][metric])
@@ -163,7 +171,11 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
     ]
     opponents = {_opponent(lineup, settings) for lineup in lineups}
     against = opponents.pop() if len(opponents) == 1 else None
-    return Evaluation(settings, agents, comparisons, against=against or None)
+    files = [
+        row for name, tally in zip(names, file_tallies, strict=True) for row in tally.results(name)
+    ]
+    files.sort(key=lambda result: result.file)
+    return Evaluation(settings, agents, comparisons, against=against or None, by_file=files)
 
 
 def _opponent(lineup: StoredLineup, settings: Settings) -> str:

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError
-from fogbench.core.options import Json, Options, read_options, write_options
-from fogbench.core.registry import world_spec
+from fogbench.core.file_sets import each_options, episode_options, file_names, written_options
+from fogbench.core.options import Json, Options
+from fogbench.core.registry import builtin_agents, world_spec
 from fogbench.core.seeds import secret_seed
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import shortened
@@ -47,9 +48,14 @@ class Settings:
         """What an agent gets that is isolated under these settings, now or later."""
         return self.isolation.memory_mb if self.isolation else DEFAULT_MEMORY_MB
 
+    @property
+    def files(self) -> list[str]:
+        """The names of the files that episodes go round, if an option was given a folder."""
+        return file_names(self.options)
+
     def world_options(self, episode: int = 0) -> Options:
         """Returns the options under which the episode of this number is played."""
-        return read_options(self.spec.options, self.options)
+        return episode_options(self.spec.options, self.options, episode)
 
     def open_world(self, episode: int = 0) -> AbstractContextManager[AnyWorld]:
         """Opens the world in which the episode of this number is played."""
@@ -80,7 +86,7 @@ class Settings:
         flat.update({f"isolation {name}": value for name, value in isolation.items()})
         # An option added since the file was made had its default then.
         del flat["options"]
-        return flat | write_options(self.world_options())
+        return flat | written_options(self.spec.options, self.options)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,11 +115,9 @@ def make_settings(
 ) -> Settings:
     """Checks that the agents can play under the options, and fills in what was left open."""
     spec.require()
-    world_options = read_options(spec.options, options)
+    written = written_options(spec.options, options)
     entrants = list(entrants)
-    for entrant in entrants:
-        if entrant.builtin is not None and (check := spec.agents[entrant.builtin].check):
-            check(world_options)
+    _check_builtins(spec, written, {entrant.builtin for entrant in entrants if entrant.builtin})
     if seed is None:
         # A submission that knew the seed could work out the hidden world.
         secret = kind == TOURNAMENT or any(entrant.folder for entrant in entrants)
@@ -125,7 +129,7 @@ def make_settings(
         kind,
         spec.name,
         spec.rules_version,
-        write_options(world_options),
+        written,
         int(seed),
         scored_role or spec.roles[0],
         choose_isolation(tier, memory_mb) if isolated else None,
@@ -155,11 +159,18 @@ def with_distinct_names(entrants: Iterable[Entrant]) -> list[Entrant]:
 
 def default_agents(spec: WorldSpec, options: Mapping[str, object]) -> list[str]:
     """The world's line-up, less the agents that cannot play under these options."""
-    world_options = read_options(spec.options, options)
+    written = written_options(spec.options, options)
     able = []
     for name in spec.line_up:
         with suppress(InputError):
-            if check := spec.agents[name].check:
-                check(world_options)
+            _check_builtins(spec, written, [name])
             able.append(name)
     return able or list(spec.line_up)
+
+
+def _check_builtins(spec: WorldSpec, written: Mapping[str, Json], names: Iterable[str]) -> None:
+    """Raises `InputError` unless these agents can play under the options, with each file."""
+    checks = [check for name in sorted(names) if (check := builtin_agents(spec)[name].check)]
+    for options in each_options(spec.options, written):
+        for check in checks:
+            check(options)

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -93,7 +94,7 @@ class Run(ShownInNotebooks):
         copy.path = self.path
         return copy
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         """What all the episodes share: the world, its options, the seed and the isolation."""
         written = self.note("settings")
@@ -201,7 +202,7 @@ class Run(ShownInNotebooks):
     def replay(self, lineup: StoredLineup, number: int) -> list[Frame]:
         """Every state of a stored episode, worked out again from its actions."""
         settings, episode = self.settings, self.episode(lineup, number)
-        with settings.open_world() as world:
+        with settings.open_world(number) as world:
             return list(replay(settings.spec, world, self.seeds(lineup, number), episode))
 
     def _page(self, columns: str, lineup: StoredLineup, numbers: range) -> list[Any]:

@@ -22,6 +22,8 @@ class Usage:
     peak_memory: int | None = None
     """In bytes."""
     counters: Mapping[str, float] = field(default_factory=dict)
+    missing_files: tuple[str, ...] = ()
+    """The files that an isolated Python agent tried to read and did not find. Not stored."""
 
 
 NOTHING_MEASURED = Usage()
@@ -32,6 +34,8 @@ class Player(ABC):
 
     name = "player"
     planner = False
+    episodes_per_process = 1
+    """Above 1, it may remember earlier episodes, so it must start at a multiple of this."""
 
     @abstractmethod
     def begin(self, briefing: Briefing) -> None: ...
@@ -49,6 +53,9 @@ class Player(ABC):
         This is how a checker tests an agent's parts. `question` is a module-level function.
         """
         raise NotImplementedError
+
+    def tell_result(self, outcome: str, total: float) -> None:  # noqa: B027
+        """Called before `end` if the episode was finished, with the return of the player's role."""
 
     def end(self) -> Usage:
         """Called after every `begin`, however the episode went."""

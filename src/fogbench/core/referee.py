@@ -72,6 +72,9 @@ class Referee:
             stepper.step(actions, {role: player.explain() for role, player in players.items()})
         else:
             stepper.step(actions)
+        if stepper.outcome is not None:
+            for role, player in players.items():
+                player.tell_result(stepper.outcome, stepper.total(role))
 
     def end(self) -> dict[Role, Usage]:
         """Ends each player's agent, and returns what was measured of it."""

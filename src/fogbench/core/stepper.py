@@ -57,6 +57,13 @@ class Stepper:
         self._rewards.append(transition.rewards)
         return transition
 
+    def total(self, role: Role) -> float:
+        """The sum of a role's rewards so far."""
+        total = 0.0
+        for rewards in self._rewards:
+            total += rewards[role]
+        return total
+
     def frame(self) -> Frame:
         """The present state, with the step that led to it."""
         rewards = self._rewards[-1] if self._rewards else {}
@@ -71,10 +78,7 @@ class Stepper:
         """The record of the finished episode, with its metrics from the side of `scored_role`."""
         assert self.outcome is not None, "the episode is not over"
         steps = self.world.steps(self.state)
-        total = 0.0
-        for rewards in self._rewards:
-            total += rewards[scored_role]
-        metrics = {"return": total, "steps": steps}
+        metrics = {"return": self.total(scored_role), "steps": steps}
         metrics.update(self.world.metrics(self.state, scored_role))
         if scored_role in usage:
             for name, count in usage[scored_role].counters.items():

@@ -1,5 +1,6 @@
 """An action, and the forms in which an agent may give one."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class Action(NamedTuple):
 
 _NAMES = {move: move.name.lower() for move in Move}
 _MOVES = {name: move for move, name in _NAMES.items()}
+_WRITTEN = re.compile(r"\s*([A-Za-z]+) +([0-9]{1,4})\s*")
 
 
 def all_actions(speed: int) -> list[Action]:
@@ -33,8 +35,10 @@ def all_actions(speed: int) -> list[Action]:
 
 
 def read_action(answer: Any) -> Action:
-    """Takes a `Move` or its name, alone or paired with a number of cells."""
+    """Takes a `Move` or its name, alone or paired with a number of cells, or `"up 2"`."""
     move, cells = answer if isinstance(answer, tuple | list) and len(answer) == 2 else (answer, 1)
+    if isinstance(answer, str) and (written := _WRITTEN.fullmatch(answer)):
+        move, cells = written[1], int(written[2])
     if isinstance(move, str):
         move = _MOVES.get(move.strip().lower())
     is_count = isinstance(cells, int | np.integer) and abs(int(cells)) <= MAX_CELLS

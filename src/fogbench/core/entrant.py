@@ -1,11 +1,13 @@
 """An agent as a run knows it: its name, where its code is, and its identity."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias, Union
+from typing import Any, TypeAlias, Union
 
 from fogbench.core.agent import AgentClass
 from fogbench.core.errors import InputError
@@ -20,6 +22,21 @@ VERSION_PREFIX = "version "
 """A built-in agent has its declared version in place of a content hash, as in `version 1`."""
 
 
+class LoadedCode(dict[object, Any]):
+    """What has been loaded for one entrant. Each process that it is sent to has one of its own."""
+
+    def __init__(self, token: str | None = None) -> None:
+        self._token = token or secrets.token_hex()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _loaded_here, (self._token,)
+
+
+@lru_cache(maxsize=256)
+def _loaded_here(token: str) -> LoadedCode:
+    return LoadedCode(token)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Entrant:
     """An agent in a run: where its code is, and a hash of it. It pickles."""
@@ -32,6 +49,9 @@ class Entrant:
     builtin: str | None = None
     planner: bool = False
     file: Path | None = None
+    """Its entry file, in the copy that was taken when it was named."""
+    origin: Path | None = None
+    """The folder that the copy was taken from."""
     class_name: str | None = None
     folder: Path | None = None
     """A submission's own folder. None for a single file, whose folder may hold anything."""
@@ -39,6 +59,7 @@ class Entrant:
     """The files that the agent consists of, relative to the folder of `file`."""
     copy: object = field(default=None, compare=False, repr=False)
     """Keeps the copy of its files on disk for as long as the entrant is in use."""
+    loaded: LoadedCode = field(default_factory=LoadedCode, compare=False, repr=False)
     agent_class: AgentClass | None = None
     """A class handed over from Python."""
     load_error: str | None = None
@@ -49,6 +70,13 @@ class Entrant:
     """What was put right in a submission's packing, or left out of it."""
     misnamed: tuple[str, ...] = ()
     """How a submission departs from `<group id>.zip` with `<group id>/agent.py` in it."""
+
+    @property
+    def has_free_access(self) -> bool:
+        """Whether it is a user's code outside isolation, which can use more than its own files."""
+        return (
+            not self.isolated and (self.file or self.agent_class) is not None and not self.builtin
+        )
 
     def with_isolation(self, isolate: bool | None) -> "Entrant":
         """Applies `--isolate` or `--no-isolate`. Built-in agents are the referee's own code."""

@@ -1,5 +1,6 @@
 """The errors that users see. Each is one message with the cause and the remedy."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -38,6 +39,11 @@ class WorkError(FogbenchError, RuntimeError):
     Traceback (most recent call last):
     fogbench.core.errors.WorkError: My server is down.
     """
+
+
+def warn(message: str) -> None:
+    """Warns every time. `warnings.warn` is silent when a second run has the same trouble."""
+    warnings.warn_explicit(message, UserWarning, "fogbench", 0)
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:

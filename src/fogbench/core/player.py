@@ -29,6 +29,18 @@ class Usage:
 NOTHING_MEASURED = Usage()
 
 
+@dataclass(frozen=True)
+class Footprint:
+    """What an agent outside isolation was seen to use, besides its own code."""
+
+    read: Mapping[str, frozenset[str]]
+    """Each file or folder by its path, with the digests that it had when it was read."""
+    written: frozenset[str]
+    shared: tuple[str, ...]
+    """The variables in which it carried something from one episode to the next."""
+    used_network: bool
+
+
 class Player(ABC):
     """Plays one episode after another. `begin` and `act` raise `AgentFailure` for a fault."""
 
@@ -60,6 +72,10 @@ class Player(ABC):
     def end(self) -> Usage:
         """Called after every `begin`, however the episode went."""
         return NOTHING_MEASURED
+
+    def footprint(self) -> Footprint | None:
+        """Asked for after some episodes, and before they are stored."""
+        return None
 
     def close(self) -> None:  # noqa: B027
         """Called after the last episode."""

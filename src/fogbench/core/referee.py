@@ -8,7 +8,7 @@ from typing import Any
 from fogbench.core.agent import Briefing, Simulator
 from fogbench.core.episode import Episode
 from fogbench.core.faults import AgentFailure, Fault
-from fogbench.core.player import NOTHING_MEASURED, Player, Usage
+from fogbench.core.player import NOTHING_MEASURED, Footprint, Player, Usage
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
 from fogbench.core.stepper import Stepper
@@ -75,6 +75,10 @@ class Referee:
         if stepper.outcome is not None:
             for role, player in players.items():
                 player.tell_result(stepper.outcome, stepper.total(role))
+
+    def footprints(self) -> dict[Role, Footprint]:
+        """Returns what the agents outside isolation have used in the episodes so far."""
+        return {role: seen for role, player in self.players.items() if (seen := player.footprint())}
 
     def end(self) -> dict[Role, Usage]:
         """Ends each player's agent, and returns what was measured of it."""

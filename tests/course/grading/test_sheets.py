@@ -1,10 +1,13 @@
 import csv
 import io
+import zipfile
 from fractions import Fraction
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.chart import BarChart, Reference
 
 from fogbench.cli.output import console
 from fogbench.cli.views.marks import show_filled
@@ -238,3 +241,70 @@ def test_groups_are_asked_for_only_if_none_are_in_use(sheet, tmp_path, header, a
     show_filled(console(shown), filled, tmp_path / "filled.csv")
     assert "line 3 (Cy" in shown.getvalue()
     assert ("--group-column" in shown.getvalue()) == advised
+
+
+THOUSAND = 'Student,ID,Cave (8),Score\nPoints Possible,,"{}",\nAnn,11,{},{}\n'
+
+
+@pytest.mark.parametrize(
+    ("maximum", "other", "grade"),
+    [
+        ("1,000", "0.00", "750.00"),
+        ("1.000", '"0,00"', '"750,00"'),
+        ("1,000", '"0,00"', '"0,75"'),
+        ("1,000.00", "", "750.00"),
+        ("1,000,000", "", "750000.00"),
+        ("20.000", "", "15.00"),
+    ],
+)
+def test_other_numbers_tell_thousands_from_decimals(sheet, maximum, other, grade):
+    filled = fill(sheet(THOUSAND.format(maximum, "", other)), "Canvas")
+    assert filled.content.decode() == THOUSAND.format(maximum, grade, other)
+
+
+def test_with_no_other_number_a_thousand_is_ambiguous(sheet):
+    with pytest.raises(InputError, match="1,000 is ambiguous, since it may be 1000 or 1"):
+        fill(sheet(THOUSAND.format("1,000", "", "")), "Canvas")
+
+
+@pytest.mark.parametrize("title", ["Group,B-1", "ID,CS 101,,,,", "Team,4\nGrade,final"])
+@pytest.mark.parametrize("text", [MOODLE, "Team,Grade\n1.0,{}\n2.0,{}\n"])
+def test_titles_that_look_like_headers_and_teams_as_floats(sheet, title, text):
+    filled = fill(sheet(f"{title}\n\n{text}".format("", "")))
+    assert filled.content.decode() == f"{title}\n\n{text}".format("7.50", "10.00")
+
+
+def workbook(grade=None):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes", "for the staff"])
+    tab = book.create_sheet("Marks")
+    for row in [["Autumn"], [], ["Team", "Grade", "Twice", "Feedback"], [1, grade, "=B4*2"], [2.0]]:
+        tab.append(row)
+    tab["B4"].number_format = "0.0"
+    chart = BarChart()
+    chart.add_data(Reference(tab, 2, 4, 2, 5))
+    tab.add_chart(chart)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_a_workbook_gets_numbers_and_keeps_all_its_other_parts(sheet):
+    given = workbook("old")
+    filled = fill(sheet(given, "a.xlsx"), feedback=True)
+    tab = openpyxl.load_workbook(io.BytesIO(filled.content))["Marks"]
+    assert list(tab.values)[3:] == [(1, 7.5, "=B4*2", "total: why"), (2, 10, None, "total: why")]
+    assert tab["B4"].number_format == "0.0"
+    old, new = (zipfile.ZipFile(io.BytesIO(content)) for content in (given, filled.content))
+    changed = {name for name in old.namelist() if old.read(name) != new.read(name)}
+    assert changed == {"xl/workbook.xml", "xl/worksheets/sheet2.xml"}
+    assert "on the tab 'Marks'" in filled.notices[-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(lambda: workbook("=1+1"), "B4 holds a formula"), (lambda: b"PK", "not an Excel workbook")],
+)
+def test_a_workbook_that_cannot_be_filled(sheet, content, message):
+    with pytest.raises(InputError, match=message):
+        fill(sheet(content(), "a.xlsx"))

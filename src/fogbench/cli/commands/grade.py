@@ -19,13 +19,13 @@ def command(
     ] = None,
     sheet: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Moodle's worksheet or Canvas's gradebook, to fill in a copy."),
+        Option(metavar="FILE", help="A grade sheet, as CSV or .xlsx, to fill in a copy."),
     ] = None,
     out: Annotated[
         Path | None,
         Option(
             metavar="FILE",
-            help="Where the filled sheet goes, by default NAME-filled.csv beside the sheet. "
+            help="Where the filled sheet goes, by default NAME-filled beside the sheet. "
             "With no sheet, where a plain CSV file goes.",
         ),
     ] = None,
@@ -62,13 +62,20 @@ def command(
     from fogbench.course.grading.grade import grade
     from fogbench.course.grading.scheme import Scheme, read_scheme
     from fogbench.course.grading.sheets import Columns, Sheet
+    from fogbench.course.grading.workbooks import check_workbook_path, is_workbook
     from fogbench.runs.results.csv_files import check_csv_paths, replacing, write_csv
 
     stdout = reserve_stdout()
     given = Sheet(sheet, Columns(column, id_column, group_column)) if sheet else None
-    filled_path = sheet and (out or sheet.with_name(f"{sheet.stem}-filled.csv"))
+    suffix = sheet.suffix if sheet and is_workbook(sheet) else ".csv"
+    filled_path = sheet and (out or sheet.with_name(f"{sheet.stem}-filled{suffix}"))
     plain_paths = [path for path in (csv, None if sheet else out) if path]
-    check_csv_paths([filled_path, *plain_paths], keep=[*runs, scheme, sheet, groups])
+    kept = [*runs, scheme, sheet, groups]
+    if sheet and filled_path and is_workbook(sheet):
+        check_workbook_path(filled_path, sheet, kept)
+        check_csv_paths(plain_paths, kept)
+    else:
+        check_csv_paths([filled_path, *plain_paths], kept)
     with progress_bar("Checking") as progress:
         marks, filled = grade(
             runs,

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from fogbench.core.errors import InputError
 from fogbench.core.options import Json
 from fogbench.course.grading.marking import Marks, TeamMarks
 from fogbench.course.grading.roster import Match
 from fogbench.course.grading.scores import figure, rounded
-from fogbench.course.grading.sheets import Sheet, days_late, read_number
+from fogbench.course.grading.sheets import Sheet, days_late
+from fogbench.course.grading.workbooks import Worksheet
 from fogbench.runs.results.csv_files import as_text
 
 
@@ -56,19 +58,19 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
     column, point = sheet.grade_column(), sheet.decimal_mark()
     comments = sheet.feedback_column() if feedback else None
     written_maximum = sheet.maximum()
-    maximum = read_number(written_maximum) or marks.out_of
+    maximum = sheet.number(written_maximum) or marks.out_of
     teams = {team.team: team for team in marks.teams}
-    changes: dict[int, dict[int, str]] = {}
+    changes: dict[int, dict[int, str | float]] = {}
     replaced = []
     for match in matches:
         if match.team is None:
             continue
         team, row = teams[match.team], match.person.row
         grade = min(rounded(team.total.marks * maximum / marks.out_of), maximum)
-        changes[row.line] = {column: f"{float(grade):.2f}".replace(".", point)}
+        changes[row.line] = {column: float(grade)}
         if comments is not None:
             changes[row.line][comments] = _comment(team, grade, maximum, marks.out_of)
-        if row.cell(column) and read_number(row.cell(column)) != grade:
+        if row.cell(column) and not _has_grade(sheet, row.cell(column), grade):
             replaced.append(str(match.person))
     notices = []
     if not written_maximum and sheet.platform:
@@ -83,11 +85,13 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         )
     if replaced:
         notices.append(f"These rows had another grade before: {', '.join(replaced)}.")
-    if sheet.header is not sheet.file.rows[0]:
+    if sheet.header is not sheet.file.rows[0] and not sheet.tabs:
         notices.append(f"Delete the lines above line {sheet.header.line} before you upload it.")
+    if isinstance(sheet.file, Worksheet) and len(sheet.tabs) > 1:
+        notices.append(f"The grades are on the tab {sheet.file.title!r}.")
     matched = {match.team for match in matches}
     return Filled(
-        sheet.file.with_cells(changes),
+        sheet.file.with_cells(changes, point),
         sheet.header.cell(column),
         len(changes),
         [_unmatched(match) for match in matches if match.team is None],
@@ -95,6 +99,13 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         notices,
         any(match.team and match.person.group for match in matches),
     )
+
+
+def _has_grade(sheet: Sheet, cell: str, grade: Fraction) -> bool:
+    try:
+        return sheet.number(cell) == grade
+    except InputError:  # It is replaced, so it does not matter what it meant.
+        return False
 
 
 def _comment(team: TeamMarks, grade: Fraction, maximum: Fraction, out_of: Fraction) -> str:

@@ -28,8 +28,8 @@ def grade(
 ) -> tuple[Marks, Filled | None]:
     """The marks from runs in the order of their rounds, and the sheet with the marks in it."""
     if sheet:
-        # Checking a class takes minutes, so a column that is missing is reported first.
-        sheet.grade_column()
+        # Checking a class takes minutes, so what is wrong with the sheet is reported first.
+        sheet.number(sheet.maximum())
         if feedback:
             sheet.feedback_column()
     with ExitStack() as stack:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from fogbench.core.errors import InputError
 from fogbench.core.text import decode, read_bytes
@@ -14,6 +14,9 @@ SHEET_LIMIT = 10_000_000
 MAX_CELLS = 1_000_000
 _DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 40
+
+Changes: TypeAlias = Mapping[int, Mapping[int, str | float]]
+"""New values by line and column."""
 
 
 class SheetRow(NamedTuple):
@@ -35,8 +38,8 @@ class SheetFile:
     rows: list[SheetRow]
     """Without the blank ones."""
 
-    def with_cells(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
-        """The file's content with these cells changed, by line and column."""
+    def with_cells(self, changes: Changes, point: str = ".") -> bytes:
+        """The file's content with these cells changed. `point` is the decimal mark."""
         pieces, done = [], 0
         for row in self.rows:
             width = len(row.cells)
@@ -47,7 +50,8 @@ class SheetFile:
                 )
                 padding = self.delimiter * (column + 1 - width)
                 width = max(width, column + 1)
-                pieces += [self.text[done:start], padding, self._quoted(value)]
+                text = value if isinstance(value, str) else f"{value:.2f}".replace(".", point)
+                pieces += [self.text[done:start], padding, self._quoted(text)]
                 done = stop
         return "".join([*pieces, self.text[done:]]).encode(self.encoding, "xmlcharrefreplace")
 
@@ -60,7 +64,7 @@ def read_sheet_file(path: Path, what: str) -> SheetFile:
     decoded = decode(read_bytes(path, what, SHEET_LIMIT))
     if decoded is None or "\0" in str(decoded):
         raise InputError(
-            f"{path}: this is not a CSV file. In the spreadsheet, save it as CSV UTF-8."
+            f"{path}: this is not a CSV file. In the spreadsheet, save it as CSV UTF-8 or .xlsx."
         )
     # The filled sheet must keep the file's byte-order mark and its byte order.
     text, encoding = "\ufeff" * decoded.bom + str(decoded), decoded.encoding

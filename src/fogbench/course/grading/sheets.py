@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from fogbench.core.errors import InputError
 from fogbench.core.text import shortened
 from fogbench.course.grading.sheet_files import SheetFile, SheetRow, read_sheet_file
+from fogbench.course.grading.workbooks import Worksheet, is_workbook, read_worksheets
 from fogbench.course.intake.platforms import CANVAS, MOODLE
 from fogbench.loading.group_ids import folded
 
@@ -28,6 +30,8 @@ _HEADERS = {
 _ID = re.compile(r"(?P<word>\D{0,40})(?P<id>[0-9]+)(?:[.,]0+)?")
 _ASSIGNMENT = re.compile(r"(?P<name>.*\S) \([0-9]+\)", re.S)
 _NUMBER = re.compile(r"(?P<whole>[0-9][0-9., ]{0,11}?)(?:(?P<point>[.,])(?P<part>[0-9]{1,5}))?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?P<again>\1[0-9]{3})*")
+_DECIMALS = re.compile(r"[0-9]+([.,])[0-9]{1,2}")
 _SECONDS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "min": 60, "sec": 1}
 _DURATION = rf"([0-9]{{1,5}}) ({'|'.join(_SECONDS)})s? "
 _TITLE_ROWS = 20
@@ -60,7 +64,12 @@ class Sheet:
     """A sheet with a row for each student or team."""
 
     def __init__(self, path: Path, chosen: Columns, what: str = "grade sheet") -> None:
-        self.file = read_sheet_file(path, what)
+        self.tabs = read_worksheets(path, what) if is_workbook(path) else []
+        self.file: SheetFile | Worksheet = (
+            max(self.tabs, key=lambda tab: min(2, _known_headers(_header(tab, chosen), chosen)))
+            if self.tabs
+            else read_sheet_file(path, what)
+        )
         self.header = _header(self.file, chosen)
         self._chosen = chosen
         self._body = [row for row in self.file.rows if row.line > self.header.line]
@@ -81,7 +90,9 @@ class Sheet:
             # Canvas has rows of its own above the students, such as Points Possible.
             if found or people or self.platform != CANVAS or row.cell(self._group):
                 id_ = found["id"] if found else ""
-                people.append(Person(row, id_, row.cell(name), row.cell(self._group)))
+                # A spreadsheet or pandas may have turned team 1 into 1.0.
+                group = re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", row.cell(self._group))
+                people.append(Person(row, id_, row.cell(name), group))
         return people
 
     def people_in_presumed_groups(self) -> list[Person]:
@@ -130,14 +141,38 @@ class Sheet:
         else:
             first = next((person.row.line for person in self.people()), 0)
             cells = [row.cell(grade) for row in self._body if row.line < first]
-        return next((cell for cell in cells if read_number(cell)), "")
+        return next((cell for cell in cells if _read_number(cell)), "")
+
+    def number(self, cell: str) -> Fraction | None:
+        """Reads a number. The sheet's other numbers tell whether `1,000` is a thousand or one."""
+        grouped = _THOUSANDS.fullmatch(cell)
+        if not grouped:
+            return _read_number(cell)
+        mark = grouped[1]
+        point = self._point_in_use or ("." if (mark, self.file.delimiter) == (".", ",") else None)
+        large, small = cell.replace(mark, ""), cell.replace(mark, ".")
+        if point is None and not grouped["again"]:
+            raise InputError(
+                f"{self.file.path}: {cell} is ambiguous, since it may be {large} or "
+                f"{float(small):g}. Write it as one of these."
+            )
+        return Fraction(small if mark == point and not grouped["again"] else large)
+
+    @cached_property
+    def _point_in_use(self) -> str | None:
+        """The decimal mark, if all the numbers that leave no doubt have the same one."""
+        cells = (cell.strip() for row in self._body for cell in row.cells)
+        points = {found[1] for cell in cells if (found := _DECIMALS.fullmatch(cell))}
+        return points.pop() if len(points) == 1 else None
 
     def decimal_mark(self) -> str:
         """As the sheet writes its maximum or its grades. Excel pairs commas with semicolons."""
         grade = self.grade_column()
         written = [self.maximum(), *(row.cell(grade) for row in self._body)]
-        points = (found["point"] for cell in written if (found := _NUMBER.fullmatch(cell)))
-        return next(filter(None, points), "," if self.file.delimiter == ";" else ".")
+        clear = (cell for cell in written if not _THOUSANDS.fullmatch(cell))
+        points = (found["point"] for cell in clear if (found := _NUMBER.fullmatch(cell)))
+        usual = "," if self.file.delimiter == ";" else "."
+        return next(filter(None, points), self._point_in_use or usual)
 
     def status(self, person: Person) -> str:
         return person.row.cell(self._column("status"))
@@ -163,7 +198,7 @@ class Sheet:
         return found[0] if found else None
 
 
-def read_number(cell: str) -> Fraction | None:
+def _read_number(cell: str) -> Fraction | None:
     """`1,000.50` or `1.000,50`: the last point or comma marks the decimals."""
     found = _NUMBER.fullmatch(cell)
     return found and Fraction(f"{re.sub('[., ]', '', found['whole'])}.{found['part'] or 0}")
@@ -192,15 +227,27 @@ def _plain(header: str) -> str:
     return folded(header[:500].replace("_", " "))
 
 
-def _header(file: SheetFile, chosen: Columns) -> SheetRow:
+def _known_headers(row: SheetRow, chosen: Columns) -> int:
+    """Counts the meanings that a row has a header for."""
+    known = sum(bool(_columns_named(row, m, getattr(chosen, m, None))) for m in _HEADERS)
+    return known + any(_ASSIGNMENT.fullmatch(cell.strip()) for cell in row.cells)
+
+
+def _header(file: SheetFile | Worksheet, chosen: Columns) -> SheetRow:
     """The row that names the columns. Titles may stand above it."""
     rows = [row for row in file.rows[:_TITLE_ROWS] if sum(map(bool, row.cells)) > 1]
     rows = rows or file.rows[:1]
-    for place, row in enumerate(rows):
-        if _columns_named(row, "id", chosen.id) or _columns_named(row, "group", chosen.group):
-            return row
-        if _is_participant(rows[place + 1 : place + 2]) and sum(map(bool, row.cells)) > 3:
-            return row
+    candidates = [
+        row
+        for place, row in enumerate(rows)
+        if _columns_named(row, "id", chosen.id)
+        or _columns_named(row, "group", chosen.group)
+        or (_is_participant(rows[place + 1 : place + 2]) and sum(map(bool, row.cells)) > 3)
+    ]
+    if candidates:
+        # A title such as `Group,AI-2` looks like a header too, but like less of one.
+        headers = [row for row in candidates if not _is_participant([row])] or candidates
+        return max(headers, key=lambda row: _known_headers(row, chosen) + len(set(row.cells)) / 2)
     return max(rows, key=lambda row: sum(map(bool, row.cells)))
 
 

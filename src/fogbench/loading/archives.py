@@ -1,16 +1,20 @@
-"""Unpacking zips that others made: nothing lands outside the folder, and nothing is too large."""
+"""Unpacking zips and tar archives: nothing lands outside the folder, and nothing is too large."""
 
 import errno
 import io
+import lzma
 import shutil
 import stat
+import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
 
 from fogbench.core.errors import InputError, WorkError
 from fogbench.core.text import shortened
@@ -21,10 +25,17 @@ MAX_BYTES = 300_000_000
 """The limits of one submission, unpacked. What is left out does not count."""
 MAX_LISTING_BYTES = 16_000_000
 """A zip's list of files: room for some 100,000 names."""
-OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+MAX_TAR_FILES = 100_000
+MAX_TAR_BYTES = 2_000_000_000
+"""A tar archive has no list of files, so even what is left out has to be read through."""
+_TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_NOT_OPENED = (".rar", ".7z", ".gz", ".bz2", ".xz")
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, ValueError, OverflowError, NotImplementedError, RecursionError),
+)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -34,10 +45,13 @@ class Refusal(InputError):
 
 @dataclass(frozen=True)
 class Member:
-    """A file in a zip."""
+    """A file in an archive."""
 
     path: PurePosixPath
-    info: zipfile.ZipInfo
+    size: int
+    open: Callable[[], Any]
+    refusal: str | None
+    """Why it cannot be unpacked."""
 
 
 class _ModestFile(io.BufferedReader):
@@ -49,13 +63,17 @@ class _ModestFile(io.BufferedReader):
         return super().read(size)
 
 
+class _ModestTar(tarfile.TarFile):
+    """`tarfile` reads a header at once too, whatever size it claims."""
+
+    @classmethod
+    def taropen(cls, name: Any, mode: Any = "r", fileobj: Any = None, **more: Any) -> Any:
+        return super().taropen(name, mode, _ModestFile(fileobj), **more)
+
+
+@dataclass(frozen=True)
 class Archive:
-    def __init__(self, opened: zipfile.ZipFile) -> None:
-        self._zip = opened
-        named = ((_name_of(info), info) for info in opened.infolist())
-        self.members = [
-            Member(PurePosixPath(name), info) for name, info in named if not name.endswith("/")
-        ]
+    members: Sequence[Member]
 
     def extract(self, members: Sequence[Member], folder: Path) -> list[str]:
         """Writes the members that matter below `folder`, and returns what it left out."""
@@ -76,8 +94,8 @@ class Archive:
         name = shortened(str(member.path))
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            # `zipfile` stops at the declared size, so the limits hold for a zip that lies.
-            with self._zip.open(member.info) as packed, target.open("xb") as file:
+            # Reading stops at the declared size, so the limits hold for an archive that lies.
+            with member.open() as packed, target.open("xb") as file:
                 shutil.copyfileobj(packed, file)
         except (FileExistsError, NotADirectoryError):
             raise Refusal(f"it holds the name {name} twice. Zip it again") from None
@@ -87,45 +105,96 @@ class Archive:
                     f"There is no room to unpack submissions: {error.strerror}. "
                     "Free some space, or set TMPDIR to a folder on another disk."
                 ) from error
-            raise Refusal(f"{name} cannot be unpacked: {error.strerror}. Zip it again") from None
+            cause = error.strerror or "it is damaged"
+            raise Refusal(f"{name} cannot be unpacked: {cause}. Zip it again") from None
         except _DAMAGE:
             raise Refusal(f"{name} is damaged in it. Zip it again") from None
 
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
-    """Opens a zip. A `Refusal` from it reads on from "X is refused: "."""
-    try:
-        file = _ModestFile(io.FileIO(path))
-    except OSError as error:
-        raise Refusal(f"it cannot be read: {error.strerror}") from None
-    with file:
+    """Opens a zip or a tar archive. A `Refusal` from it reads on from "X is refused: "."""
+    with ExitStack() as stack:
         try:
-            opened = zipfile.ZipFile(file)
+            file = stack.enter_context(_ModestFile(io.FileIO(path)))
+        except OSError as error:
+            raise Refusal(f"it cannot be read: {error.strerror}") from None
+        try:
+            if is_tar(path.name):
+                tar = stack.enter_context(_ModestTar.open(fileobj=file, encoding="utf-8"))
+                members = list(_tar_members(tar))
+            else:
+                members = list(_zip_members(stack.enter_context(zipfile.ZipFile(file))))
         except Refusal:
             raise
         except (*_DAMAGE, OSError):
-            raise Refusal("it is not a zip, or it is damaged or cut short. Zip it again") from None
-        with opened:
-            yield Archive(opened)
+            kind = "tar archive" if is_tar(path.name) else "zip"
+            raise Refusal(
+                f"it is not a {kind}, or it is damaged or cut short. Zip it again"
+            ) from None
+        yield Archive(members)
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def is_tar(name: str) -> bool:
+    return name.lower().endswith(_TARS)
+
+
 def is_archive(name: str) -> bool:
-    return is_zip(name) or name.lower().endswith(OTHER_ARCHIVES)
+    return is_zip(name) or name.lower().endswith(_TARS + _NOT_OPENED)
 
 
-def _name_of(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & _UTF8_NAME:
-        # Many tools write UTF-8 without saying so, and `zipfile` then takes it for code page 437.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode("utf-8")
+def archive_stem(name: str) -> str:
+    """`7` for `7.zip` and for `7.tar.gz`."""
+    stem = PurePosixPath(name).stem
+    return stem[:-4] if stem.lower().endswith(".tar") else stem
+
+
+def _zip_members(opened: zipfile.ZipFile) -> Iterator[Member]:
+    for info in opened.infolist():
+        name = info.filename
+        if not info.flag_bits & _UTF8_NAME:
+            # Many tools write UTF-8 without saying so, and `zipfile` takes it for code page 437.
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode("utf-8")
+        if not name.endswith(("/", "\\")):
+            path = _path_of(name)
+            refusal = _zip_refusal(info, shortened(str(path)))
+            yield Member(path, info.file_size, partial(opened.open, info), refusal)
+
+
+def _zip_refusal(info: zipfile.ZipInfo, name: str) -> str | None:
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return f"{name} is a link. Put the file itself there"
+    if info.flag_bits & _ENCRYPTED:
+        return "it needs a password. Zip it without one"
+    # Only these two are unpacked in bounded memory.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return f"{name} has an unusual compression. Zip it with the usual, Deflate"
+    return None
+
+
+def _tar_members(opened: tarfile.TarFile) -> Iterator[Member]:
+    names = 0
+    for count, info in enumerate(opened, 1):
+        names += info.offset_data - info.offset - tarfile.BLOCKSIZE
+        too_many = count > MAX_TAR_FILES or names > 10 * MAX_LISTING_BYTES
+        if too_many or not 0 <= info.size <= MAX_TAR_BYTES - info.offset_data:
+            raise Refusal("it holds too much. Pack only the agent and what it needs")
+        if not info.isdir():
+            path = _path_of(info.name)
+            link = f"{shortened(str(path))} is a link or a device. Put the file itself there"
+            yield Member(
+                path, info.size, partial(opened.extractfile, info), None if info.isreg() else link
+            )
+
+
+def _path_of(name: str) -> PurePosixPath:
     # macOS stores accents apart from their letters, while source code has them joined.
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
 
 
 def _check_path(path: PurePosixPath) -> None:
@@ -139,14 +208,8 @@ def _check_path(path: PurePosixPath) -> None:
 def _check_limits(members: Sequence[Member]) -> None:
     if len(members) > MAX_FILES:
         raise Refusal(f"it holds {len(members):,} files, and the limit is {MAX_FILES:,}")
-    if (size := sum(member.info.file_size for member in members)) > MAX_BYTES:
+    if (size := sum(member.size for member in members)) > MAX_BYTES:
         raise Refusal(f"it unpacks to {size:,} bytes, and the limit is {MAX_BYTES:,}")
     for member in members:
-        name, info = shortened(str(member.path)), member.info
-        if stat.S_ISLNK(info.external_attr >> 16):
-            raise Refusal(f"{name} is a link. Put the file itself there")
-        if info.flag_bits & _ENCRYPTED:
-            raise Refusal("it needs a password. Zip it without one")
-        # Only these two are unpacked in bounded memory.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refusal(f"{name} has an unusual compression. Zip it with the usual, Deflate")
+        if member.refusal:
+            raise Refusal(member.refusal)

@@ -1,14 +1,23 @@
 """Finding the agent in a folder or a zip, as students really pack them. Nothing is guessed."""
 
+import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from fogbench.core.text import shortened
-from fogbench.loading.archives import Refusal, is_archive, is_zip, open_archive
+from fogbench.loading.archives import (
+    Refusal,
+    archive_stem,
+    is_archive,
+    is_tar,
+    is_zip,
+    open_archive,
+)
 from fogbench.loading.content_hash import list_files
 from fogbench.loading.group_ids import group_id
 from fogbench.loading.scratch import scratch_folder
+from fogbench.loading.stand_ins import convert, find_stand_ins, stands_in_for
 
 MAX_NESTED_ZIPS = 3
 _NAMES_SHOWN = 5
@@ -29,12 +38,18 @@ def open_submission(upload: Path, entry_files: Sequence[str]) -> Submission:
     return _open(upload, entry_files, MAX_NESTED_ZIPS)
 
 
+def is_upload(path: Path, entry_files: Sequence[str]) -> bool:
+    """Whether `open_submission` is for this path, and it is not simply an agent's file."""
+    return path.is_dir() or is_archive(path.name) or bool(stands_in_for(path.name, entry_files))
+
+
 def naming_problems(upload: Path, place: PurePosixPath, entry_files: Sequence[str]) -> list[str]:
     """How an upload departs from `<group id>.zip` with `<group id>/agent.py`, or that folder."""
     is_packed = not upload.is_dir()
-    stem = upload.stem if is_packed else upload.name
+    stem = archive_stem(upload.name) if is_packed else upload.name
     group = group_id(stem) or group_id(place.parent.name) or "<group id>"
-    entry = next(name for name in entry_files if name.lower() == place.name.lower())
+    named = (name for name in entry_files if name.lower() == place.name.lower())
+    entry = next(named, None) or stands_in_for(place.name, entry_files)
     name, inside = (f"{group}.zip", f"{group}/{entry}") if is_packed else (group, entry)
     problems = []
     if upload.name != name:
@@ -57,14 +72,23 @@ def listed(names: Iterable[object]) -> str:
 
 
 def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submission:
+    if upload.is_file() and stands_in_for(upload.name, entry_files):
+        return _converted(upload.parent, PurePosixPath(upload.name), [], entry_files, [])
     folder, left_out = (upload, []) if upload.is_dir() else _unpack(upload)
     files, libraries = list_files(folder)
     notes = [library_note(name) for name in left_out + libraries]
+    if is_tar(upload.name) and not upload.is_dir():
+        notes.append(f"Unpacked {upload.name}, which is a tar archive and not a zip.")
     paths = [PurePosixPath(file.relative_to(folder).as_posix()) for file in files]
     if place := _find_entry(paths, entry_files):
         notes += _layout_notes(place, paths, entry_files, levels=0 if upload.is_dir() else 1)
         return Submission(folder / place, place, tuple(notes))
     archives = [path for path in paths if is_archive(path.name)]
+    # A notebook beside an archive is more likely the report than the agent.
+    if not archives and (stand_ins := find_stand_ins(paths, entry_files)):
+        if len(stand_ins) > 1:
+            raise Refusal(f"It is ambiguous which agent is meant: {listed(stand_ins)}. Keep one.")
+        return _converted(folder, stand_ins[0], paths, entry_files, notes)
     if len(archives) > 1:
         raise Refusal(
             f"There are several archives in it: {listed(archives)}. Keep one. A whole class's "
@@ -81,9 +105,27 @@ def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submissi
     return replace(inner, place=archives[0] / inner.place, notes=(*notes, *inner.notes))
 
 
+def _converted(
+    folder: Path,
+    place: PurePosixPath,
+    paths: list[PurePosixPath],
+    entry_files: Sequence[str],
+    notes: list[str],
+) -> Submission:
+    """Makes the agent's file from the one at `place`, in a copy of that one's folder."""
+    copy, entry = scratch_folder(), stands_in_for(place.name, entry_files)
+    assert entry is not None
+    for path in {place, *paths}:
+        if place.parent in path.parents:
+            (copy / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / path, copy / path)
+    note = convert(copy / place, entry)
+    return Submission(copy / place.with_name(entry), place, (*notes, note))
+
+
 def _unpack(upload: Path) -> tuple[Path, list[str]]:
-    if not is_zip(upload.name):
-        raise Refusal(f"{upload.name} is not a zip, and only zips are opened. Submit a .zip.")
+    if not (is_zip(upload.name) or is_tar(upload.name)):
+        raise Refusal(f"{upload.name} is not a zip or a tar archive. Submit a .zip.")
     folder = scratch_folder()
     try:
         with open_archive(upload) as archive:

@@ -11,7 +11,7 @@ from fogbench.core.registry import world_spec
 from fogbench.course.checks.completeness import record_checks
 from fogbench.course.grading.grade import grade
 from fogbench.course.grading.scheme import Scheme, read_scheme
-from fogbench.course.intake.teams import take_in
+from fogbench.course.intake.teams import identical_notice, take_in
 from fogbench.runs.evaluation import evaluate
 from fogbench.runs.store.reader import open_run
 from tests.support.uploads import shooter, write_folder
@@ -103,6 +103,7 @@ def test_the_statements_scheme(mark):
     assert [re.sub(r" \(.*\)", "", notice) for notice in marks.notices] == [
         "Late, but the scheme has no penalty: 2.",
         "Missing from round 1: 5.",
+        identical_notice(["2", "c"]),
         "Missing from round 2: 4.",
     ]
 

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from fogbench.cli.output import table
 from fogbench.core.text import printable
-from fogbench.course.intake.teams import Intake, Team
+from fogbench.course.intake.teams import Intake, Team, identical_notice
 from fogbench.loading.submissions import listed
 
 
@@ -16,7 +16,7 @@ def show_intake(screen: Console, intake: Intake) -> None:
         cells = (team.name, "\n".join(team.uploads), "\n".join(_remarks(team)))
         teams.add_row(*map(printable, cells), style="red" if team.entrant.load_error else None)
     screen.print(teams)
-    _show_ignored(screen, intake)
+    _show_general_notes(screen, intake)
 
 
 def show_notes(screen: Console, intake: Intake) -> None:
@@ -26,7 +26,7 @@ def show_notes(screen: Console, intake: Intake) -> None:
         if remarks := _remarks(team):
             line = printable(f"  {team.name}: {' '.join(remarks)}")
             screen.print(line, style="red" if team.entrant.load_error else None, soft_wrap=True)
-    _show_ignored(screen, intake)
+    _show_general_notes(screen, intake)
 
 
 def _heading(intake: Intake) -> str:
@@ -42,6 +42,8 @@ def _remarks(team: Team) -> list[str]:
     return [*([f"Forfeits. {error}"] if error else []), *team.notes]
 
 
-def _show_ignored(screen: Console, intake: Intake) -> None:
+def _show_general_notes(screen: Console, intake: Intake) -> None:
     if intake.ignored:
         screen.print(printable(f"Not submissions: {listed(intake.ignored)}."), soft_wrap=True)
+    for teams in intake.identical:
+        screen.print(printable(identical_notice(teams)), style="yellow", soft_wrap=True)

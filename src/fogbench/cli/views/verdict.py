@@ -32,7 +32,7 @@ def _show_trials(screen: Console, verdict: Verdict) -> None:
     limits = [f"{seconds:g} s a move"] if (seconds := settings.options["move_seconds"]) else []
     if settings.isolation:
         limits += [f"{settings.isolation.memory_mb:,} MB", f"isolation {settings.isolation.tier}"]
-    screen.print(", ".join([f"CheckedEpisode episodes of {settings.world}", *limits]), style="bold")
+    screen.print(", ".join([f"Trial episodes of {settings.world}", *limits]), style="bold")
     trials = table("trial", "outcome", "steps", "slowest move", "peak memory", left=2)
     for number, trial in enumerate(verdict.trials, start=1):
         trials.add_row(

@@ -21,6 +21,7 @@ from fogbench.course.grading.scores import (
     staff_scores,
     total_score,
 )
+from fogbench.course.intake.teams import identical_notice, identical_teams, refused_teams
 from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.csv_files import Cell
 
@@ -108,6 +109,9 @@ class Marker:
         for number, round_ in self._rounds.items():
             absent = [team.team for team in teams if number in team.missing_from]
             self._notice(f"Missing from round {number} ({round_.run.path})", absent)
+            refused = refused_teams(round_.run)
+            hashes = {n: a.content_hash for n, a in round_.teams.items() if n not in refused}
+            self._notices += map(identical_notice, identical_teams(hashes))
         return Marks(parts, teams, list(dict.fromkeys(self._notices)))
 
     def _default_parts(self) -> Sequence[Part]:

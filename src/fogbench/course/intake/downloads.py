@@ -63,7 +63,7 @@ def _folder_items(folder: Path, entry_files: Sequence[str]) -> list[Item]:
 
 def _zip_items(archive: Archive, entry_files: Sequence[str]) -> list[Item]:
     members = [member for member in archive.members if member.path.parts]
-    if sum(member.info.file_size for member in members) > MAX_DOWNLOAD_BYTES:
+    if sum(member.size for member in members) > MAX_DOWNLOAD_BYTES:
         raise Refusal(f"it unpacks to more than {MAX_DOWNLOAD_BYTES:,} bytes")
     by_top = _by_top(members)
     if len(by_top) == 1:
@@ -104,7 +104,8 @@ def _one_level_up(member: Member) -> Member:
 
 def _is_wrapper(name: str, inside: list[str], entry_files: Sequence[str]) -> bool:
     """Whether a lone folder holds the class, and not one team."""
-    is_a_teams = group_id(name) or read_name(name) or any(n.lower() in entry_files for n in inside)
+    has_agent = any(n.lower().removesuffix(".txt") in entry_files for n in inside)
+    is_a_teams = group_id(name) or read_name(name) or has_agent
     return not is_a_teams
 
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from fogbench.loading.group_ids import group_id
 
@@ -14,10 +13,18 @@ _MOODLE = re.compile(
     r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?", re.S
 )
 _CANVAS = re.compile(
-    r"(?P<name>[^\W\d_].*?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)"
+    r"(?P<name>[^\W_].*?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)"
     r"_(?P<attachment>[0-9]{1,18})_(?P<file>.+)",
     re.S,
 )
+_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[0-9A-Za-z]{5}))"
+    r"_(?P<attachment>[0-9]{1,18})_(?P<file>.+)",
+    re.S,
+)
+# Canvas numbers the later uploads of a name, and from the ninth on gives them a UUID.
+_LATER_UPLOAD = re.compile(r"(?<=.)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]{1,2})$")
+_EXTENSIONS = re.compile(r"(?:\.[A-Za-z][A-Za-z0-9]*)*(?:\.[A-Za-z0-9]*)?$")
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ class Uploader:
     @property
     def group(self) -> str | None:
         """The group's number, if the platform names one. Older Moodles add `-Full Name`."""
+        if self.platform == CANVAS:
+            return group_id(self.name)
         names = (self.name, self.name.partition("-")[0])
         return next(filter(None, (group_id(n) for n in names if not n.strip().isdigit())), None)
 
@@ -52,14 +61,20 @@ def read_name(name: str) -> PlatformName | None:
     if found := _MOODLE.fullmatch(name):
         uploader = Uploader(MOODLE, found["id"], found["name"])
         return PlatformName(uploader, found["file"] or "", is_file_upload=found["kind"] == "file")
-    if found := _CANVAS.fullmatch(name):
+    if found := _ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name):
         uploader = Uploader(CANVAS, found["id"], found["name"], late=bool(found["late"]))
         return PlatformName(uploader, found["file"], int(found["attachment"]))
     return None
 
 
-def before_resubmission(file: str) -> str:
-    """Undoes Canvas's renaming of a later upload: `agent-2.py` gives `agent.py`."""
-    path = PurePosixPath(file)
-    stem = re.sub(r"(?<=.)-[0-9]{1,2}$", "", path.stem)
-    return file if group_id(path.stem) and not group_id(stem) else stem + path.suffix
+def earlier_names(file: str) -> list[str]:
+    """Undoes Canvas's renaming step by step: `a-2-1.py` gives itself, `a-2.py` and `a.py`."""
+    extensions = _EXTENSIONS.search(file)
+    assert extensions is not None
+    stems = [file[: extensions.start()]]
+    while (shorter := _LATER_UPLOAD.sub("", stems[-1])) != stems[-1]:
+        # The number in `group-3` is the group's.
+        if group_id(stems[-1]) and not group_id(shorter):
+            break
+        stems.append(shorter)
+    return [stem + extensions[0] for stem in stems]

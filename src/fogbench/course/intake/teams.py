@@ -64,12 +64,18 @@ class Intake:
     def entrants(self) -> list[Entrant]:
         return [team.entrant for team in self.teams]
 
+    @property
+    def identical(self) -> list[list[str]]:
+        """The groups of teams whose files are the same, byte for byte."""
+        return identical_teams({e.name: e.content_hash for e in self.entrants if not e.load_error})
+
     def to_json(self) -> dict[str, Json]:
         return {
             "source": str(self.source),
             "platform": self.platform,
             "teams": [team.to_json() for team in self.teams],
             "ignored": list(self.ignored),
+            "identical": self.identical,
         }
 
     def keep_in(self, run: Run) -> None:
@@ -126,6 +132,25 @@ def stored_uploaders(run: Run) -> Mapping[str, tuple[Uploader, ...]]:
         name: tuple(Uploader(**uploader) for uploader in team["uploaders"])
         for name, team in (run.note(_NOTE) or {}).items()
     }
+
+
+def refused_teams(run: Run) -> set[str]:
+    """The teams whose upload could not be used, as `Intake.keep_in` stored them."""
+    return {name for name, team in (run.note(_NOTE) or {}).items() if team["error"]}
+
+
+def identical_teams(hashes: Mapping[str, str]) -> list[list[str]]:
+    by_hash = defaultdict(list)
+    for team, content_hash in hashes.items():
+        by_hash[content_hash].append(team)
+    return [teams for teams in by_hash.values() if len(teams) > 1]
+
+
+def identical_notice(teams: Sequence[str]) -> str:
+    return (
+        f"These teams handed in identical files: {', '.join(teams)}. "
+        "`fogbench similar` tells whether that is more than the starter."
+    )
 
 
 def team_order(name: str) -> list[str | int]:

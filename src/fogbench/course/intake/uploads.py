@@ -13,15 +13,18 @@ from fogbench.course.intake.platforms import (
     CANVAS,
     PlatformName,
     Uploader,
-    before_resubmission,
+    earlier_names,
     read_name,
 )
-from fogbench.loading.archives import Refusal, is_archive
+from fogbench.loading.archives import Refusal, archive_stem, is_archive
 from fogbench.loading.content_hash import is_clutter
 from fogbench.loading.group_ids import group_id
 from fogbench.loading.resolve import refused_entrant, submission_entrant
 from fogbench.loading.scratch import scratch_folder
+from fogbench.loading.stand_ins import is_notebook, stands_in_for
 from fogbench.loading.submissions import library_note, listed
+
+_CODE_SEARCHED = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,10 @@ def platform_of(items: Sequence[Item]) -> str | None:
     platforms = [name.uploader.platform for _, name in names if name]
     if others := set(platforms) - {CANVAS}:
         return others.pop()
-    from_canvas = sum(1 for item, name in names if name and not item.is_folder)
-    return CANVAS if from_canvas > sum(map(_is_packed, items)) / 2 else None
+    fitting = [name.uploader for item, name in names if name and not item.is_folder]
+    # Names such as `1_2025_03_lab.zip` fit too, but give many uploaders the same id.
+    ids_differ = len({u.id for u in fitting}) == len({(u.id, u.name) for u in fitting})
+    return CANVAS if ids_differ and len(fitting) > sum(map(_is_packed, items)) / 2 else None
 
 
 def find_uploads(
@@ -52,7 +57,6 @@ def find_uploads(
     by_uploader: defaultdict[str, list[tuple[Item, PlatformName]]] = defaultdict(list)
     uploads, ignored = [], []
     # Scripts beside teams' folders are the instructor's tools, not agents.
-    suffixes = {Path(name).suffix for name in spec.entry_files}
     takes_scripts = platform is None and not any(map(_is_packed, items))
     for item in items:
         name = read_name(item.path.name)
@@ -63,8 +67,8 @@ def find_uploads(
                 ignored.append(item.path.name)
         elif _is_packed(item):
             uploads.append(_packed_upload(spec, item))
-        elif takes_scripts and item.path.suffix.lower() in suffixes:
-            uploads.append(_script_upload(spec, item))
+        elif takes_scripts and (entry := _entry_name(spec, item.path.name)):
+            uploads.append(_script_upload(spec, item, entry))
         else:
             ignored.append(item.path.name)
     uploads += (_platform_upload(spec, named) for named in by_uploader.values())
@@ -76,7 +80,7 @@ def _is_packed(item: Item) -> bool:
 
 
 def _packed_upload(spec: WorldSpec, item: Item) -> Upload:
-    name = item.path.name if item.is_folder else item.path.stem.removesuffix(".tar")
+    name = item.path.name if item.is_folder else archive_stem(item.path.name)
     if item.refusal:
         entrant = refused_entrant(name, "", item.refusal)
     else:
@@ -84,16 +88,23 @@ def _packed_upload(spec: WorldSpec, item: Item) -> Upload:
     return Upload(entrant, item.path.name, group_id(name), is_folder=item.is_folder)
 
 
-def _script_upload(spec: WorldSpec, item: Item) -> Upload:
-    script, folder = item.path, scratch_folder()
-    entry = next(name for name in spec.entry_files if name.endswith(script.suffix.lower()))
+def _entry_name(spec: WorldSpec, script: str) -> str | None:
+    """Returns the name of the agent's file that a lone file of a team can serve as."""
+    suffix = Path(script.lower().removesuffix(".txt")).suffix
+    fitting = (entry for entry in spec.entry_files if Path(entry).suffix == suffix)
+    return stands_in_for(script, spec.entry_files) or next(fitting, None)
+
+
+def _script_upload(spec: WorldSpec, item: Item, entry: str) -> Upload:
+    script, folder = item.path.name, scratch_folder()
+    name = Path(script.removesuffix(".txt")).stem
     try:
-        _copy(item, folder / entry)
-        entrant = submission_entrant(spec, folder, script.stem)
-        entrant = replace(entrant, misnamed=(f"{script.name} must be named {entry}, in a folder.",))
+        _copy(item, folder / (script if is_notebook(script) else entry))
+        entrant = submission_entrant(spec, folder, name)
+        entrant = replace(entrant, misnamed=(f"{script} must be named {entry}, in a folder.",))
     except Refusal as refusal:
-        entrant = refused_entrant(script.stem, "", str(refusal))
-    return Upload(entrant, script.name, group_id(script.stem))
+        entrant = refused_entrant(name, "", str(refusal))
+    return Upload(entrant, script, group_id(name))
 
 
 def _platform_upload(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> Upload:
@@ -121,15 +132,9 @@ def _gather(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> tuple[Pa
         return only.path, []
     notes = []
     latest: dict[str, Item] = {}
-    code = tuple(Path(name).suffix for name in spec.entry_files)
-    # Only the numbering of code or a zip shows a resubmission: `model-1.pt` may be meant so.
-    resubmitted = named[0][1].uploader.platform == CANVAS and any(
-        before_resubmission(name.file) != name.file
-        for _, name in named
-        if is_archive(name.file) or name.file.endswith(code)
-    )
+    first_names = _first_names(spec, named) if named[0][1].uploader.platform == CANVAS else {}
     for item, name in sorted(named, key=lambda pair: pair[1].attachment):
-        file = before_resubmission(name.file) if resubmitted else name.file
+        file = first_names.get(name.file, name.file)
         if file != name.file or (name.attachment and file in latest):
             notes.append(f"Took the resubmission {name.file} as {file}.")
         elif file in latest:
@@ -139,6 +144,31 @@ def _gather(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> tuple[Pa
     for file, item in latest.items():
         _copy(item, folder / file)
     return folder, notes
+
+
+def _first_names(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> dict[str, str]:
+    """Maps each file's name on Canvas to the name that the student gave it."""
+    suffixes = (
+        ".ipynb",
+        *(Path(entry).suffix + end for entry in spec.entry_files for end in ("", ".txt")),
+    )
+    code = b"".join(_start_of(item) for item, name in named if name.file.endswith(suffixes))
+    names = {name.file: earlier_names(name.file) for _, name in named}
+    first = {file: names[file][-1] for file in names if is_archive(file) or file.endswith(suffixes)}
+    resubmitted = any(file != name for file, name in first.items())
+    for file in names.keys() - first.keys():
+        # The number in `model-1.pt` may be meant, so the name that the code uses decides.
+        used = (name for name in names[file] if name.encode(errors="replace") in code)
+        first[file] = next(used, names[file][:2][-1] if resubmitted else file)
+    return first
+
+
+def _start_of(item: Item) -> bytes:
+    try:
+        with item.path.open("rb") as file:
+            return file.read(_CODE_SEARCHED)
+    except OSError:  # Copying it will say what is wrong.
+        return b""
 
 
 def _entrant_of(
@@ -165,7 +195,7 @@ def _entrant_of(
 
 
 def _group_of_archives(names: list[str]) -> str | None:
-    stems = [Path(name).stem.removesuffix(".tar") for name in names if is_archive(name)]
+    stems = [archive_stem(name) for name in names if is_archive(name)]
     groups = set(map(group_id, stems)) - {None}
     return groups.pop() if len(groups) == 1 else None
 

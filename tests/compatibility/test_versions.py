@@ -82,6 +82,8 @@ def copy_of(tmp_path):
 @pytest.mark.parametrize("frozen", [False, True])
 @pytest.mark.parametrize("world", WORLDS)
 def test_a_run_stored_before_versions_resumes_without_playing(world, frozen, copy_of):
+    if world_spec(world).rules_version > 1:
+        pytest.skip("a run cannot go on under new rules, as the tests below show")
     result = resume(copy_of(world, frozen))
     assert (result.played, result.reused > 0) == (0, True)
 

@@ -35,6 +35,8 @@ class Metric:
     """
     usual: Callable[[Any], tuple[float, float]] | None = None
     """Narrower bounds to allow for, where the true ones are reached only by absurd play."""
+    adds_counter: bool = False
+    """The agent's counter of the same name is added, for work that the world does not see."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class WorldSpec:
     headline: tuple[str, ...] = ("return",)
     """The metrics by which agents are compared first."""
     optima: Callable[[Any], tuple[Optimum, ...]] = lambda options: ()
+    aids: Callable[[Any, bool], tuple[str, ...]] = lambda options, planner: ()
+    """Names the help that an agent has under the options, where published results differ in it."""
     entry_files: tuple[str, ...] = ("agent.py",)
     """What a submission's folder may name its agent's file."""
     provided_modules: tuple[str, ...] = ()

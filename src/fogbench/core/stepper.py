@@ -82,7 +82,10 @@ class Stepper:
         metrics.update(self.world.metrics(self.state, scored_role))
         if scored_role in usage:
             for name, count in usage[scored_role].counters.items():
-                metrics.setdefault(name, count)
+                if name not in metrics:
+                    metrics[name] = count
+                elif name in self.spec.metrics and self.spec.metrics[name].adds_counter:
+                    metrics[name] += max(count, 0)
         write = self.spec.actions.write
         actions = {role: [write(move[role]) for move in self._moves] for role in self.spec.roles}
         explanations = self._explanations_by_role() if self._explanations else {}

@@ -78,6 +78,8 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
         ]
         if counted:
             screen.print(printable(f"\n{agent.name} counted, per episode: {', '.join(counted)}."))
+        if agent.aids:
+            screen.print(printable(f"\n{agent.name} had these aids: {', '.join(agent.aids)}."))
 
 
 def _cell(estimate: Estimate | None, metric: Metric, exact: bool) -> Text:

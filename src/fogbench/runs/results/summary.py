@@ -43,6 +43,8 @@ class AgentSummary:
     metrics: Mapping[str, Estimate]
     outcomes: Mapping[str, int] = field(default_factory=dict)
     fault_groups: Sequence[FaultGroup] = ()
+    aids: Sequence[str] = ()
+    """The help that it had, in a world whose published results differ in that."""
 
 
 @dataclass(frozen=True)
@@ -219,4 +221,5 @@ def _agent_summary(
         },
         dict(tally.outcomes.most_common()),
         groups,
+        settings.spec.aids(settings.world_options(), lineup.agents[settings.scored_role].planner),
     )

@@ -10,3 +10,8 @@ class TestWumpus(WorldConformance):
 class TestLargerWumpus(WorldConformance):
     world = "wumpus"
     options: ClassVar = {"size": 6, "gold_at_start": True, "max_steps": 40}
+
+
+class TestUciTournament(WorldConformance):
+    world = "wumpus"
+    options: ClassVar = {"variant": "uci", "size": "tournament", "max_steps": 60}

@@ -12,7 +12,7 @@ from fogbench.worlds.wumpus.options import WumpusOptions
 from fogbench.worlds.wumpus.rules import Action, WumpusWorld
 
 TEXTBOOK = Cave(Board(4, 4), wumpus=(1, 3), gold=(2, 3), pits=frozenset({(3, 1), (3, 3), (4, 4)}))
-BY_LETTER = {action.name[0]: action for action in Action}
+BY_LETTER = {name[0]: action for name, action in Action.__members__.items()}
 
 
 def walk(letters, cave=TEXTBOOK, **options):

@@ -1,8 +1,9 @@
 """Wumpus World: find the gold in a cave of pits, by breezes and a stench."""
 
-from fogbench.core.actions import enum_codec
 from fogbench.core.agent import BuiltinAgent
-from fogbench.core.spec import Metric, WorldSpec
+from fogbench.core.spec import WorldSpec
+from fogbench.worlds.wumpus.actions import ACTIONS
+from fogbench.worlds.wumpus.metrics import METRICS
 from fogbench.worlds.wumpus.options import WumpusOptions
 from fogbench.worlds.wumpus.policy import check_solved, optima
 from fogbench.worlds.wumpus.rules import Action, Percept, Rules, WumpusWorld
@@ -15,13 +16,8 @@ SPEC = WorldSpec(
     package=__name__,
     options=WumpusOptions,
     rules={1: WumpusWorld},
-    actions=enum_codec(Action),
-    metrics={
-        "return": Metric("The sum of the payoffs.", higher_is_better=True),
-        "steps": Metric("Actions taken."),
-        "gold": Metric("Grabbed the gold.", higher_is_better=True, rate=True),
-        "died": Metric("Fell, was eaten or had a fault.", higher_is_better=False, rate=True),
-    },
+    actions=ACTIONS,
+    metrics=METRICS,
     agents={
         "simple": BuiltinAgent(
             f"{__name__}.agents.simple:SimpleAgent",

@@ -9,8 +9,8 @@ from fogbench.core.errors import InputError
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Transition
 from fogbench.worlds.wumpus.board import ahead
-from fogbench.worlds.wumpus.knowledge import Knowledge
-from fogbench.worlds.wumpus.options import WumpusOptions
+from fogbench.worlds.wumpus.knowledge import Evidence, Knowledge
+from fogbench.worlds.wumpus.options import STANDARD, WumpusOptions
 from fogbench.worlds.wumpus.posterior import likelihood, posterior
 from fogbench.worlds.wumpus.rules import (
     DEATH_PAYOFF,
@@ -22,6 +22,7 @@ from fogbench.worlds.wumpus.rules import (
     Rules,
     State,
     WumpusWorld,
+    no_climbing,
     outcome_metrics,
 )
 
@@ -35,7 +36,12 @@ _ON_ENTERING = [
 def observation_tree(options: WumpusOptions) -> ObservationTree:
     if options.cave is not None:
         return _OneCave(WumpusWorld(options))
-    if options.size > LARGEST_SIZE:
+    if options.variant != STANDARD:
+        raise InputError(
+            f"With variant={options.variant}, exact evaluation needs one cave file. "
+            "Leave out --exact to evaluate by sampling."
+        )
+    if int(options.size) > LARGEST_SIZE:
         raise InputError(
             f"Exact evaluation goes up to size {LARGEST_SIZE}: a board of {options.size} has too "
             "many histories of percepts. Leave out --exact to evaluate by sampling."
@@ -56,13 +62,18 @@ class _AllCaves:
     def starts(self) -> Iterator[Branch]:
         for percept in _ON_ENTERING:
             knowledge = Knowledge.at_start(self._rules, percept)
-            if probability := likelihood(knowledge.evidence):
+            if probability := _likelihood(knowledge):
                 yield Branch(probability, 0, percept, _Node(knowledge, probability, 0))
 
     def after(self, node: _Node, action: Action) -> Iterator[Branch]:
+        if action is Action.CLIMB:
+            raise no_climbing()
+        return self._after(node, action)
+
+    def _after(self, node: _Node, action: Action) -> Iterator[Branch]:
         evidence, room, facing = node.knowledge
         entered = ahead(room, facing)
-        bump = action is Action.FORWARD and entered not in self._rules.board
+        bump = action is Action.FORWARD and entered not in evidence.board
         if action is Action.GRAB and room == evidence.gold:
             yield _ending(node.probability, GOLD_PAYOFF, node.steps + 1, "gold")
         elif action is Action.FORWARD and not bump and entered not in evidence.visited:
@@ -75,7 +86,7 @@ class _AllCaves:
                     yield from self._going_on(node, action, percept)
         else:
             room = entered if action is Action.FORWARD and not bump else room
-            beside = self._rules.board.neighbours[room]
+            beside = evidence.board.neighbours[room]
             # Any one of the wumpus's possible rooms gives the stench that was felt here before.
             stench = evidence.wumpus_alive and min(evidence.wumpus_rooms) in beside
             percept = Percept(room in evidence.breezy, stench, room == evidence.gold, bump, False)
@@ -89,7 +100,7 @@ class _AllCaves:
     def _going_on(self, node: _Node, action: Action, percept: Percept) -> Iterator[Branch]:
         knowledge = node.knowledge.after(action, percept)
         unchanged = knowledge.evidence is node.knowledge.evidence
-        probability = node.probability if unchanged else likelihood(knowledge.evidence)
+        probability = node.probability if unchanged else _likelihood(knowledge)
         payoff = SHOT_PAYOFF if action is Action.SHOOT else STEP_PAYOFF
         steps = node.steps + 1
         if probability and steps < self._rules.max_steps:
@@ -109,8 +120,9 @@ class _OneCave:
         state = self._world.start(self._unused_rng)
         yield Branch(1, 0, self._world.observe(state), state)
 
-    def after(self, node: State, action: Action) -> Iterator[Branch]:
-        yield self._branch(self._world.step(node, {SOLO: action}, self._unused_rng))
+    def after(self, node: State, action: Action) -> list[Branch]:
+        self._world.check_action(node, SOLO, action)
+        return [self._branch(self._world.step(node, {SOLO: action}, self._unused_rng))]
 
     def forfeit(self, node: State) -> Branch:
         return self._branch(self._world.forfeit(node, [SOLO]))
@@ -120,6 +132,11 @@ class _OneCave:
         if transition.outcome is not None:
             return _ending(1, payoff, state.steps, transition.outcome)
         return Branch(1, payoff, self._world.observe(state), state)
+
+
+def _likelihood(knowledge: Knowledge) -> float:
+    assert isinstance(knowledge.evidence, Evidence)
+    return likelihood(knowledge.evidence)
 
 
 def _ending(probability: float, payoff: float, steps: int, outcome: str) -> Branch:

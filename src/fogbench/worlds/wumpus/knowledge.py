@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from fogbench.worlds.wumpus.board import EAST, START, Direction, Room, ahead, turned
+from fogbench.worlds.wumpus.board import EAST, START, Board, Direction, Room, ahead, turned
 from fogbench.worlds.wumpus.rules import Action, Percept, Rules
+from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
 
 class Evidence(NamedTuple):
-    """What is known of the cave."""
+    """What is known of the cave, under the standard rules."""
 
     rules: Rules
     visited: frozenset[Room]
@@ -17,9 +18,22 @@ class Evidence(NamedTuple):
     wumpus_alive: bool = True
     gold: Room | None = None
 
+    @property
+    def board(self) -> Board:
+        assert self.rules.board is not None
+        return self.rules.board
+
+    @property
+    def has_arrow(self) -> bool:
+        return True
+
+    @property
+    def has_gold(self) -> bool:
+        return False
+
     def pit_free_rooms(self) -> frozenset[Room]:
         calm = self.visited - self.breezy
-        return self.visited.union(*(self.rules.board.neighbours[room] for room in calm))
+        return self.visited.union(*(self.board.neighbours[room] for room in calm))
 
     def safe_rooms(self) -> frozenset[Room]:
         return self.pit_free_rooms() - (self.wumpus_rooms if self.wumpus_alive else frozenset())
@@ -27,7 +41,7 @@ class Evidence(NamedTuple):
     def after_entering(self, room: Room, percept: Percept) -> "Evidence":
         wumpus_rooms = self.wumpus_rooms
         if self.wumpus_alive:
-            beside = frozenset(self.rules.board.neighbours[room])
+            beside = frozenset(self.board.neighbours[room])
             wumpus_rooms = (
                 wumpus_rooms & beside if percept.stench else wumpus_rooms - beside - {room}
             )
@@ -41,19 +55,21 @@ class Evidence(NamedTuple):
     def after_shooting(self, room: Room, facing: Direction, scream: bool) -> "Evidence":
         if not self.wumpus_alive:
             return self
-        line = frozenset(self.rules.board.line(room, facing))
+        line = frozenset(self.board.line(room, facing))
         if scream:
             return self._replace(wumpus_rooms=self.wumpus_rooms & line, wumpus_alive=False)
         return self._replace(wumpus_rooms=self.wumpus_rooms - line)
 
 
 class Knowledge(NamedTuple):
-    evidence: Evidence
+    evidence: Evidence | TextbookEvidence
     room: Room = START
     facing: Direction = EAST
 
     @classmethod
     def at_start(cls, rules: Rules, percept: Percept) -> "Knowledge":
+        if rules.board is None:
+            return cls(TextbookEvidence(rules).after_entering(START, percept))
         nothing = Evidence(rules, frozenset(), frozenset(), frozenset(rules.board.rooms[1:]))
         return cls(nothing.after_entering(START, percept))
 
@@ -68,4 +84,9 @@ class Knowledge(NamedTuple):
             facing = turned(facing, left=action is Action.LEFT)
         elif action is Action.SHOOT:
             evidence = evidence.after_shooting(room, facing, percept.scream)
+        elif isinstance(evidence, TextbookEvidence):
+            if percept.bump:
+                evidence = evidence.after_bumping(facing)
+            elif action is Action.GRAB:
+                evidence = evidence.after_grabbing(room)
         return Knowledge(evidence, room, facing)

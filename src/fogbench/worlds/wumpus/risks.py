@@ -23,7 +23,7 @@ def judge_entry(before: Knowledge, room: Room) -> Remark | None:
     least = chances.death[safest]
     if not least:
         return Remark(f"{entered} while a safe one was open: {written(safest)}.", True)
-    if risk > chances.pit[room]:
+    if evidence.has_arrow and round(risk - chances.pit[room], 9) > 0:
         return Remark(f"{entered} when a shot would have cleared it of the wumpus.", True)
     if risk - least > _TOLERANCE:
         return Remark(f"{entered} while {written(safest)} risked only {percent(least)}.", True)
@@ -34,7 +34,7 @@ def judge_entry(before: Knowledge, room: Room) -> Remark | None:
 
 def open_rooms(knowledge: Knowledge) -> list[Room]:
     """The rooms that can be entered next without crossing another new one, safest first."""
-    visited, board = knowledge.evidence.visited, knowledge.evidence.rules.board
+    visited, board = knowledge.evidence.visited, knowledge.evidence.board
     rooms = {near for room in visited for near in board.neighbours[room]} - visited
     death = posterior(knowledge).death
     return sorted(rooms, key=lambda room: (round(death[room], 9), room))

@@ -1,10 +1,13 @@
 """The shortest ways through rooms that are known to be safe."""
 
 from collections.abc import Container, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from fogbench.worlds.wumpus.board import Direction, Room, ahead, turned
 from fogbench.worlds.wumpus.rules import Action
+
+Plan: TypeAlias = tuple[Action, ...]
+"""A rule's actions, or nothing if its condition does not hold."""
 
 
 class Route(NamedTuple):

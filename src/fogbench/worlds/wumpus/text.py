@@ -7,7 +7,9 @@ from fogbench.worlds.wumpus.board import EAST, NORTH, SOUTH, WEST, Board, Cave, 
 ARROWS = {EAST: ">", NORTH: "^", WEST: "<", SOUTH: "v"}
 
 
-def cave_picture(cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool) -> str:
+def cave_picture(
+    cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool, has_gold: bool
+) -> str:
     """P is a pit, W the wumpus (w when dead), G the gold, and an arrow the agent."""
 
     def contents(room: Room) -> str:
@@ -15,7 +17,7 @@ def cave_picture(cave: Cave, agent: Room, facing: Direction, wumpus_alive: bool)
             ARROWS[facing] * (room == agent),
             "P" * (room in cave.pits),
             ("W" if wumpus_alive else "w") * (room == cave.wumpus),
-            "G" * (room == cave.gold),
+            "G" * (room == (agent if has_gold else cave.gold)),
         ]
         return "".join(marks)
 

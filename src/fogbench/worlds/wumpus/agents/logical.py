@@ -3,15 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TypeAlias
 
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
-from fogbench.worlds.wumpus.routes import Route, routes
+from fogbench.worlds.wumpus.routes import Plan, Route, routes
 from fogbench.worlds.wumpus.rules import Action, Percept, Rules
-
-Plan: TypeAlias = tuple[Action, ...]
-"""A rule's actions, or nothing if its condition does not hold."""
 
 _DECIMALS = 9
 """Probabilities are compared to this many places, so that rounding never breaks a tie."""
@@ -98,5 +94,5 @@ def _routes_to_new_rooms(knowledge: Knowledge) -> Iterator[Route]:
     """Routes that end facing a room not yet visited, nearest first."""
     evidence = knowledge.evidence
     for route in routes(knowledge.room, knowledge.facing, evidence.visited):
-        if route.room_ahead in evidence.rules.board and route.room_ahead not in evidence.visited:
+        if route.room_ahead in evidence.board and route.room_ahead not in evidence.visited:
             yield route

@@ -16,6 +16,7 @@ PACKAGE = Path(fogbench.__file__).parent
 WORLDS = sorted(folder.parent.name for folder in PACKAGE.glob("worlds/*/__init__.py"))
 AGENTS = {"core", "loading", "isolation", "programs"}
 """The folders that turn an agent into a player."""
+REPORTING = {"course", "reviews", "runs", "pictures", *AGENTS}
 MAY_IMPORT = {
     "core": set(),
     "pictures": {"core"},
@@ -25,12 +26,12 @@ MAY_IMPORT = {
     "worlds": {"llm", *AGENTS},
     "llm": {"runs", *AGENTS},
     "runs": AGENTS,
-    "review": {"runs", *AGENTS},
+    "reviews": {"runs", *AGENTS},
     "adapters": {"runs", "pictures", *AGENTS},
-    "course": {"review", "runs", *AGENTS},
-    "report": {"course", "review", "runs", "pictures", *AGENTS},
-    "viewer": {"report", "course", "review", "runs", "pictures", *AGENTS},
-    "cli": {"viewer", "report", "course", "adapters", "review", "llm", "runs", "pictures", *AGENTS},
+    "course": {"reviews", "runs", *AGENTS},
+    "report": REPORTING,
+    "viewer": {"report", *REPORTING},
+    "cli": {"viewer", "report", "adapters", "llm", *REPORTING},
 }
 MAY_NAME_A_WORLD = {"adapters/ids.py", "course/tournament/games.py"}
 

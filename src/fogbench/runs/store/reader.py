@@ -25,6 +25,8 @@ from fogbench.runs.store.rows import Row, from_row, read_faults, read_usage
 
 _PAGE = 2_000
 """Rows read at a time. Short reads keep memory flat and let a writer in between them."""
+_WHOLE_ROWS = 100
+"""Fewer, since a whole row may hold long explanations."""
 
 
 @dataclass(frozen=True)
@@ -195,6 +197,15 @@ class Run(ShownInNotebooks):
             f"{self.path or 'The run'} has no episode {number}. It holds "
             f"{self.played(lineup):,} of these agents, numbered from 0."
         )
+
+    def rows(self, lineup: StoredLineup) -> Iterator[Row]:
+        """The line-up's planned episodes in order, as they are stored."""
+        columns, start = ", ".join(Row._fields), 0
+        where = f"lineup = ? AND number >= ? AND number < ? ORDER BY number LIMIT {_WHOLE_ROWS}"
+        query = f"{columns} FROM episodes WHERE {where}"
+        while rows := self._select(query, lineup.id, start, lineup.planned):
+            yield from map(Row._make, rows)
+            start = rows[-1][0] + 1
 
     def seeds(self, lineup: StoredLineup, number: int) -> EpisodeSeeds:
         return EpisodeSeeds(self.settings.seed, number, lineup.pairing)

@@ -16,8 +16,9 @@ class Agent(Protocol[Observation_contra, Action_co]):
     """Made afresh for each episode. It needs no base class.
 
     Its constructor is given whichever of `rng`, `rules` and `role` it names, and the user's
-    options. Three more methods are optional: `explain()` gives JSON that is stored with the step,
-    `counters()` gives named numbers that join the episode's metrics, and `close()` ends it.
+    options. In a run that names a model, it may name `llm` too. Three more methods are optional:
+    `explain()` gives JSON that is stored with the step, `counters()` gives named numbers that join
+    the episode's metrics, and `close()` ends it.
     """
 
     def act(self, observation: Observation_contra, /) -> Action_co: ...
@@ -44,6 +45,8 @@ class Briefing(NamedTuple):
     seed: int
     move_seconds: float
     simulator: Simulator | None = None
+    llm: Callable[[Any], Any] | None = None
+    """Takes a request for the run's language model and returns the reply, both as JSON."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class BuiltinAgent:
     """
     file_option: str | None = None
     """An option that names a file, such as weights. The file is part of the agent's identity."""
+    uses_model: bool = False
+    """It takes a language model's options, such as `base_url`, and its constructor gets `llm`."""
 
     def load(self) -> AgentClass:
         """Imports the agent's class and returns it."""

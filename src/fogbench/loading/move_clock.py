@@ -11,6 +11,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import Any, Self, TypeVar
@@ -36,6 +37,7 @@ class MoveClock:
         self._used: float | None = None
         self._overrun: AgentFailure | None = None
         self._interrupts = 0
+        self._pauses = 0
         self._stopped = threading.Event()
 
     def __enter__(self) -> Self:
@@ -68,13 +70,22 @@ class MoveClock:
                 overrun, self._overrun, self._interrupts = self._overrun, None, 0
                 raise overrun
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The time spent here is not charged to the call under way."""
+        self._pauses += 1
+        try:
+            yield
+        finally:
+            self._pauses -= 1
+
     def _watch(self) -> None:
         before = self._now()
         while not self._stopped.wait(_TICK_SECONDS):
             now = self._now()
             # A long gap means that the process was suspended, which is not the agent's doing.
             passed, before = min(now - before, 4 * _TICK_SECONDS), now
-            if not self._allowed:
+            if not self._allowed or self._pauses:
                 continue
             used = self._used
             self._used = 0.0 if used is None else used + passed

@@ -14,7 +14,7 @@ from fogbench.worlds.wumpus.options import WumpusOptions
 from fogbench.worlds.wumpus.rules import Rules
 
 RULES = Rules.of(WumpusOptions())
-BOARD = RULES.board
+(BOARD,) = WumpusOptions().boards
 ROOMS, POSES, EVERY_ROOM = 16, 64, 0xFFFF
 PIT = RULES.pit_probability
 POSE_LIST: list[tuple[Room, Direction]] = [(r, d) for r in BOARD.rooms for d in DIRECTIONS]

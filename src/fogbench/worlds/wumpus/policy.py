@@ -56,12 +56,14 @@ def optima(options: WumpusOptions) -> tuple[Optimum, ...]:
     value = optimal_policy().value
     if options.gold_at_start:
         # Once the start has no glitter, the caves that remain are the usual ones.
-        value += (GOLD_PAYOFF - value) / (options.size**2 - 1)
+        value += (GOLD_PAYOFF - value) / (len(next(iter(options.boards)).rooms) - 1)
     return (Optimum("return", value, "the exact mean of the agent optimal, over every cave"),)
 
 
 def _unsolved(options: WumpusOptions) -> str:
     rules, solved = Rules.of(options), Rules.of(WumpusOptions())
+    if rules.board is None:
+        return f"variant={rules.variant}"
     differences = {
         f"a size of {rules.board.width} by {rules.board.height}": rules.board != solved.board,
         f"pit_probability={rules.pit_probability}": rules.pit_probability != solved.pit_probability,

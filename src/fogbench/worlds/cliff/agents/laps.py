@@ -1,7 +1,7 @@
 """The best way to finish a lap, from anywhere and for every layout, if the layout were known."""
 
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +56,15 @@ def steps_of(price: Numbers) -> Numbers:
     return price % (1 << _STEP_BITS)
 
 
-class LapTable:
+def cliffs_of(price: Numbers, prices: Prices) -> Numbers:
+    """The cliffs passed on a lap of this price, each counted for every step beside it."""
+    return ((price >> _STEP_BITS) - prices.step * steps_of(price)) // prices.cliff_nearby
+
+
+class _Layouts:
     """Only one of each eight layouts is solved, as the rest are its turns and reflections."""
 
-    def __init__(self, extra_cliffs: int, prices: Prices) -> None:
-        self._graph = _graph()
+    def __init__(self, extra_cliffs: int) -> None:
         solved: dict[Layout, int] = {}
         symmetries, columns = [], []
         for layout in all_layouts(extra_cliffs):
@@ -68,17 +72,53 @@ class LapTable:
             symmetries.append(images.index(min(images)))
             columns.append(solved.setdefault(frozenset(min(images)), len(solved)))
         self._symmetries, self._columns = np.array(symmetries), np.array(columns)
-        self._table = _solve(self._graph, list(solved), prices)
+        self.solved = list(solved)
 
-    def prices(self, progress: LapProgress, layouts: Numbers) -> Numbers:
-        """The price of each walk and the best lap after it, by walk and index of `all_layouts`."""
-        graph = self._graph
+    def after_walks(self, table: NDArray[Any], progress: LapProgress, layouts: Numbers) -> Numbers:
+        """Reads a table where each walk leads, by walk and index of `all_layouts`."""
+        graph = _graph()
         images = graph.images[graph.following[graph.numbers[progress]]]
-        found = self._table[images[:, self._symmetries[layouts]], self._columns[layouts]]
+        found = table[images[:, self._symmetries[layouts]], self._columns[layouts]]
         return np.asarray(found, np.int64)
 
 
+_layouts = cache(_Layouts)
+
+
+class LapTable:
+    def __init__(self, extra_cliffs: int, prices: Prices) -> None:
+        self._layouts = _layouts(extra_cliffs)
+        self._table = _solve(_graph(), self._layouts.solved, prices)
+
+    def prices(self, progress: LapProgress, layouts: Numbers) -> Numbers:
+        """The price of each walk and the best lap after it, by walk and index of `all_layouts`."""
+        return self._layouts.after_walks(self._table, progress, layouts)
+
+
+class ReachTable:
+    """How much of the track can be credited in so many steps, where a lap may be out of reach."""
+
+    def __init__(self, extra_cliffs: int) -> None:
+        self._layouts, graph = _layouts(extra_cliffs), _graph()
+        cliffs = np.array([[is_cliff(one, cell) for one in self._layouts.solved] for cell in CELLS])
+        self._standing = ~cliffs[[progress.cell for progress in graph.numbers]]
+        credited = np.array([len(progress.credited) for progress in graph.numbers], np.int8)
+        self._by_steps = [credited[:, None] * self._standing]
+        self._settled = False
+
+    def credits(self, progress: LapProgress, layouts: Numbers, steps: int) -> Numbers:
+        """The most parts credited after each walk and `steps` more. It is 0 for a fall."""
+        while len(self._by_steps) <= steps and not self._settled:
+            last = self._by_steps[-1]
+            further = np.maximum(last, last[_graph().following].max(axis=1) * self._standing)
+            self._settled = np.array_equal(further, last)
+            self._by_steps.append(further)
+        table = self._by_steps[min(steps, len(self._by_steps) - 1)]
+        return self._layouts.after_walks(table, progress, layouts)
+
+
 lap_table = cache(LapTable)
+reach_table = cache(ReachTable)
 
 
 class _Graph(NamedTuple):

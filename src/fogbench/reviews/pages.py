@@ -1,0 +1,131 @@
+"""A page is up to a hundred episodes of one line-up, which are judged and stored together."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self, TypeAlias
+
+from fogbench.core.capabilities.judge import Mistake
+from fogbench.core.episode import Frame
+from fogbench.core.stepper import replay
+from fogbench.core.world import Role
+from fogbench.reviews.episode import Reviewer, open_reviewer
+from fogbench.reviews.result import WorstMove
+from fogbench.runs.store.database import explained_errors
+from fogbench.runs.store.reader import Run, StoredLineup
+from fogbench.runs.store.rows import Row, from_row
+
+WORST_KEPT = 10
+_EPISODES = 100
+
+
+Totals: TypeAlias = list[float]
+"""Of some mistakes: their number, their loss, and their loss in each of the other metrics."""
+
+
+@dataclass
+class Findings:
+    """What the judge found in a page."""
+
+    measured: bool
+    """Whether the judge gives losses, and does not only count."""
+    episodes: list[Totals]
+    kinds: dict[str, Totals]
+    worst: list[WorstMove]
+
+
+@dataclass(frozen=True)
+class Page:
+    lineup: StoredLineup
+    role: Role
+    rows: Sequence[Row]
+
+    def fingerprint(self) -> str:
+        """Changes with anything that could change the findings, except the settings and code."""
+        names = [agent.name for agent in self.lineup.agents.values()]
+        played = [f"{row.number} {row.actions} {row.faults}" for row in self.rows]
+        text = "\n".join([json.dumps([names, self.lineup.pairing]), *played])
+        return hashlib.sha256(text.encode()).hexdigest()
+
+
+def pages_of(run: Run, lineup: StoredLineup, role: Role) -> Iterator[Page]:
+    rows = run.rows(lineup)
+    while page := list(islice(rows, _EPISODES)):
+        yield Page(lineup, role, page)
+
+
+def worst_of(moves: Iterable[WorstMove], reviewer: Reviewer) -> list[WorstMove]:
+    """The worst first. Mistakes with the same words are given once."""
+    distinct: dict[str, WorstMove] = {}
+    for move in sorted(moves, key=reviewer.gravity):
+        distinct.setdefault(move.words.rpartition(" Lost ")[0] or move.words, move)
+    return list(distinct.values())[:WORST_KEPT]
+
+
+class PageJudge:
+    """Judges a run's pages. It keeps a world open for as long as episodes are played in it."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._files = len(run.settings.files) or 1
+        self._open = ExitStack()
+        self._file = 0
+        self.reviewer = self._open.enter_context(open_reviewer(run.settings))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._open.close()
+
+    def findings(self, page: Page) -> Findings:
+        found = Findings(self.reviewer.judge.unit is not None, [], {}, [])
+        by_kind = defaultdict(list)
+        for row in page.rows:
+            frames, mistakes = self._judge(page, row)
+            found.episodes.append(self._totals(mistakes))
+            for mistake in mistakes:
+                by_kind[mistake.kind].append(mistake)
+            if mistakes:
+                worst = min(mistakes, key=self.reviewer.gravity)
+                found.worst.append(self._in_words(page, row.number, frames[worst.frame], worst))
+        found.kinds = {kind: self._totals(mistakes) for kind, mistakes in by_kind.items()}
+        found.worst = worst_of(found.worst, self.reviewer)
+        return found
+
+    def _totals(self, mistakes: Sequence[Mistake]) -> Totals:
+        totals = [len(mistakes), sum([mistake.loss or 0.0 for mistake in mistakes])]
+        for metric in self.reviewer.judge.other_metrics:
+            totals.append(sum([mistake.other_losses.get(metric, 0.0) for mistake in mistakes]))
+        return totals
+
+    def _judge(self, page: Page, row: Row) -> tuple[list[Frame], list[Mistake]]:
+        run = self._run
+        if row.number % self._files != self._file:
+            self._open.close()
+            self._file = row.number % self._files
+            self.reviewer = self._open.enter_context(open_reviewer(run.settings, row.number))
+        with explained_errors(run.path):
+            episode = from_row(row._replace(explanations=None, usage=None))
+        seeds = run.seeds(page.lineup, row.number)
+        frames = list(replay(run.settings.spec, self.reviewer.world, seeds, episode))
+        return frames, self.reviewer.mistakes(frames, page.role, episode.faults)
+
+    def _in_words(self, page: Page, number: int, frame: Frame, mistake: Mistake) -> WorstMove:
+        describe = self.reviewer.world.describe_action
+        return WorstMove(
+            number,
+            mistake.frame,
+            describe(frame.actions[page.role]) if frame.actions else None,
+            None if mistake.better is None else describe(mistake.better),
+            mistake.loss,
+            dict(mistake.other_losses),
+            mistake.kind,
+            self.reviewer.sentences(mistake),
+            page.lineup.id,
+            {role: agent.name for role, agent in page.lineup.agents.items()},
+        )

@@ -1,0 +1,135 @@
+"""Keeping a run's findings in the user's cache. The run file itself is never written.
+
+Findings are used only if the episodes, the settings and the code are all as they were. The store
+is a convenience, so one that is damaged or cannot be written only means judging again.
+"""
+
+import hashlib
+import json
+import os
+import sqlite3
+import time
+import warnings
+import zlib
+from contextlib import suppress
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Self
+
+from fogbench.core.cache import cache_folder, code_digest
+from fogbench.reviews.pages import Findings, Page
+from fogbench.reviews.result import WorstMove
+from fogbench.runs.store.reader import Run
+
+_DAYS_KEPT = 180
+_SCHEMA = """
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS pages (place TEXT PRIMARY KEY, fingerprint TEXT, findings BLOB);
+"""
+
+
+class Store:
+    """The stored findings of one run file. A temporary run has none."""
+
+    def __init__(self, run: Run, *, writing: bool) -> None:
+        self._database: sqlite3.Connection | None = None
+        if run.path is None:
+            return
+        name = hashlib.sha256(os.fsencode(run.path.resolve())).hexdigest()[:32]
+        self._file = cache_folder("reviews") / f"{name}.sqlite"
+        if writing:
+            self._open_for_writing()
+        elif self._file.is_file():
+            with suppress(sqlite3.Error):
+                self._database = sqlite3.connect(f"{self._file.as_uri()}?mode=ro", uri=True)
+        self._conditions = _conditions(run) if self._database else ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._database:
+            self._database.close()
+
+    @property
+    def is_empty(self) -> bool:
+        return self._database is None
+
+    def get(self, page: Page) -> Findings | None:
+        if self._database is None:
+            return None
+        query = "SELECT findings FROM pages WHERE place = ? AND fingerprint = ?"
+        try:
+            row = self._database.execute(query, self._key(page)).fetchone()
+            if row is None:
+                return None
+            # Compressed data carries a checksum, so damage cannot pass for findings.
+            stored = json.loads(zlib.decompress(row[0]))
+        except (sqlite3.Error, zlib.error, TypeError):
+            return None
+        return Findings(**stored | {"worst": [WorstMove(**move) for move in stored["worst"]]})
+
+    def put(self, page: Page, findings: Findings) -> None:
+        if self._database is None:
+            return
+        stored = vars(findings) | {"worst": [asdict(move) for move in findings.worst]}
+        values = (*self._key(page), zlib.compress(json.dumps(stored).encode()))
+        try:
+            with self._database:
+                self._database.execute("REPLACE INTO pages VALUES (?, ?, ?)", values)
+        except sqlite3.Error as error:
+            self._give_up(error)
+
+    def _key(self, page: Page) -> tuple[str, str]:
+        place = f"{page.lineup.id} {page.role} {page.rows[0].number}"
+        return place, self._conditions + page.fingerprint()
+
+    def _open_for_writing(self) -> None:
+        try:
+            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            _remove_old_files(self._file.parent)
+            if not _is_sound(self._file):
+                self._file.unlink()
+            self._database = sqlite3.connect(self._file, timeout=60)
+            self._database.executescript(_SCHEMA)
+            self._file.touch()
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        self.__exit__()
+        self._database = None
+        warnings.warn(
+            f"The review cannot be kept in {self._file.parent}, so reports will lack it: {error}. "
+            "Set XDG_CACHE_HOME to a folder that you can write to.",
+            stacklevel=1,
+        )
+
+
+def _conditions(run: Run) -> str:
+    """Identifies the run's settings, and the code of its world and of reviews."""
+    package = import_module(run.settings.spec.package)
+    folders = [Path(__file__).parent, *map(Path, package.__path__)]
+    code = code_digest(file for folder in folders for file in folder.rglob("*.py"))
+    return hashlib.sha256(json.dumps([code, run.note("settings")]).encode()).hexdigest()
+
+
+def _is_sound(file: Path) -> bool:
+    database = sqlite3.connect(file, timeout=60)
+    try:
+        return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    except sqlite3.OperationalError:  # It is locked or unreadable, which is no damage.
+        raise
+    except sqlite3.DatabaseError:
+        return False
+    finally:
+        database.close()
+
+
+def _remove_old_files(folder: Path) -> None:
+    oldest = time.time() - _DAYS_KEPT * 24 * 3600
+    for file in folder.glob("*.sqlite"):
+        with suppress(OSError):
+            if file.stat().st_mtime < oldest:
+                file.unlink()

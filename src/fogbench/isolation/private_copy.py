@@ -55,4 +55,5 @@ class PrivateCopy:
         """The entrant as its own process knows it, with no word of where the original is."""
         folder = self.folder(home)
         file = folder / self._file.relative_to(self._root)
-        return replace(self._entrant, name=file.name, source=str(file), file=file, folder=folder)
+        unplaced = replace(self._entrant, origin=None)
+        return replace(unplaced, name=file.name, source=str(file), file=file, folder=folder)

@@ -1,13 +1,14 @@
 """A batch of episodes: the unit of work that an executor hands out."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
+from fogbench.core.player import Footprint
 from fogbench.core.seeds import EpisodeSeeds
-from fogbench.core.world import AnyWorld
+from fogbench.core.world import AnyWorld, Role
 from fogbench.runs.execute.players import open_referee
 from fogbench.runs.store.plan import Lineup, Settings
 from fogbench.runs.store.rows import Row, to_row
@@ -28,6 +29,7 @@ class PlayedBatch:
     lineup_id: int
     rows: list[Row]
     seconds: float
+    footprints: Mapping[Role, Footprint]
 
 
 @runtime_checkable
@@ -59,7 +61,8 @@ class BatchPlayer:
                 seeds = EpisodeSeeds(settings.seed, number, pairing)
                 episode = referee.play(seeds, explain=number < batch.explain_below)
                 rows.append(to_row(number, episode))
-        return PlayedBatch(batch.lineup_id, rows, time.perf_counter() - started)
+            footprints = referee.footprints()
+        return PlayedBatch(batch.lineup_id, rows, time.perf_counter() - started, footprints)
 
     def close(self) -> None:
         self._open = None

@@ -1,4 +1,4 @@
-"""Wumpus World for Gymnasium: five senses in, and one of five actions out."""
+"""Wumpus World for Gymnasium: five senses in, and one of five or six actions out."""
 
 import numpy as np
 from gymnasium.spaces import Discrete, MultiBinary
@@ -15,7 +15,7 @@ class WumpusSpaces(Spaces):
     def __init__(self, world: WumpusWorld, role: Role) -> None:
         super().__init__(world, role)
         self.observation_space = MultiBinary(len(Percept._fields))
-        self.action_space = Discrete(len(Action))
+        self.action_space = Discrete(len(world.rules.actions))
 
     def observation(self, state: State) -> NDArray[np.int8]:
         return np.array(self.world.observe(state), np.int8)

@@ -6,18 +6,21 @@ from typing import Any
 import numpy as np
 
 from fogbench.core.capabilities.vector import Array, Batch
+from fogbench.core.errors import InputError
 from fogbench.core.kernels import FRACTION_BITS
 from fogbench.worlds.wumpus import kernel
 from fogbench.worlds.wumpus.board import DIRECTIONS, MAX_SIDE, Cave, Room
-from fogbench.worlds.wumpus.options import WumpusOptions
-from fogbench.worlds.wumpus.rules import Rules, State
+from fogbench.worlds.wumpus.options import STANDARD, WumpusOptions
+from fogbench.worlds.wumpus.rules import State
 
 
 class WumpusBatch(Batch):
     def __init__(self, options: WumpusOptions, size: int) -> None:
         super().__init__(options, size)
         self._options = options
-        self._board = board = Rules.of(options).board
+        self._board = board = next(iter(options.boards))
+        if options.variant != STANDARD:
+            raise InputError(f"The vector kernel has no variant={options.variant}.")
         self._row = board.width + 2
         self._rooms = np.array([self._number(room) for room in board.rooms], np.uint16)
         self._strides = np.array([self._number(direction) for direction in DIRECTIONS])

@@ -15,6 +15,7 @@ from fogbench.core.agent import BuiltinAgent
 from fogbench.core.capabilities import commentary
 from fogbench.core.capabilities.check import Findings, Mark, Problem
 from fogbench.core.capabilities.exact import Branch
+from fogbench.core.capabilities.judge import Judge, Mistake
 from fogbench.core.capabilities.keyboard import Controls
 from fogbench.core.capabilities.spaces import Spaces
 from fogbench.core.capabilities.vector import Batch
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from fogbench.course.tournament.results import Tournament
     from fogbench.course.tournament.round_robin import tournament
     from fogbench.report.tour import demo
+    from fogbench.reviews.result import Review
+    from fogbench.reviews.whole_run import review
     from fogbench.runs.catalogue import list_worlds, new_agent
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.playthrough import Playthrough, play
@@ -58,13 +61,16 @@ __all__ = [
     "Frame",
     "InputError",
     "InvalidAction",
+    "Judge",
     "Kind",
     "Mark",
     "Metric",
+    "Mistake",
     "Optimum",
     "Options",
     "Playthrough",
     "Problem",
+    "Review",
     "Rng",
     "Role",
     "Run",
@@ -89,6 +95,7 @@ __all__ = [
     "option",
     "parallel_env",
     "play",
+    "review",
     "scene",
     "tournament",
     "whole_number",
@@ -99,6 +106,8 @@ _LAZY = {
     "Tournament": "fogbench.course.tournament.results",
     "tournament": "fogbench.course.tournament.round_robin",
     "demo": "fogbench.report.tour",
+    "Review": "fogbench.reviews.result",
+    "review": "fogbench.reviews.whole_run",
     "list_worlds": "fogbench.runs.catalogue",
     "new_agent": "fogbench.runs.catalogue",
     "evaluate": "fogbench.runs.evaluation",

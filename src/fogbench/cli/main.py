@@ -15,7 +15,7 @@ from fogbench.core.errors import FogbenchError, InputError
 from fogbench.core.text import printable
 from fogbench.version import VERSION
 
-_FIRST_IN_HELP = ("demo", "list", "new", "play", "eval", "check", "report", "tournament")
+_FIRST_IN_HELP = ("demo", "list", "new", "play", "eval", "review", "check", "report", "tournament")
 
 
 def build_app() -> typer.Typer:

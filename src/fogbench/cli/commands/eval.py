@@ -61,6 +61,7 @@ def command(
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.cli.views.intake import show_intake, show_notes
+    from fogbench.cli.views.review import point_to_review
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
     from fogbench.course.checks.completeness import record_checks
@@ -104,4 +105,5 @@ def command(
     if as_json:
         found = {"intake": intake.to_json()} if intake else {}
         return print_json(evaluation.to_json() | found, stdout)
-    return show_evaluation(console(stdout), evaluation)
+    show_evaluation(console(stdout), evaluation)
+    return point_to_review(console(stdout), evaluation, out)

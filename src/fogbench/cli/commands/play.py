@@ -71,6 +71,7 @@ def command(
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.stored_episodes import play_stored
     from fogbench.cli.views.episode import EpisodeView, show_result, show_trace
+    from fogbench.cli.views.review import show_worst_moves
     from fogbench.core.options import split_assignments
     from fogbench.report.gif import write_gif
     from fogbench.runs.playthrough import Watcher, play
@@ -105,6 +106,7 @@ def command(
         show_trace(stdout, screen, playthrough)
     else:
         show_result(screen, playthrough, human.resigned)
+        show_worst_moves(screen, playthrough, human.resigned)
     if gif is not None:
         write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
 

@@ -24,7 +24,7 @@ def moments(world: WumpusWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
         percept = world.observe(state)
         remark = None if action is None else _remark(knowledge, state.room, percept)
         if remark and remark.mistake and state.room not in knowledge.evidence.visited:
-            badges.append(_badge(world.rules.board, state.room))
+            badges.append(_badge(state.cave.board, state.room))
         # The dead learn nothing, so the last picture keeps the chances that the agent took.
         alive = state.outcome not in ("fell", "eaten")
         if action is not None and alive:
@@ -50,7 +50,7 @@ def _remark(before: Knowledge, room: Room, percept: Percept) -> Remark | None:
         return None
     if risk := judge_entry(before, room):
         return risk
-    if before.room == before.evidence.gold:
+    if before.room == before.evidence.gold and not before.evidence.has_gold:
         return Remark("Walked away from the gold.", mistake=True)
     return None
 

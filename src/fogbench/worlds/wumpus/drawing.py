@@ -10,6 +10,7 @@ from fogbench.worlds.wumpus.board import Board, Room
 from fogbench.worlds.wumpus.knowledge import Evidence
 from fogbench.worlds.wumpus.posterior import Posterior
 from fogbench.worlds.wumpus.rules import State, WumpusWorld
+from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
 
 def _in_corner(icon: Icon, x: float, y: float) -> Icon:
@@ -23,7 +24,7 @@ _GLITTER = _in_corner(icons.GLITTER, -1, -1)
 
 def draw(world: WumpusWorld, state: State, visited: Collection[Room] | None = None) -> Scene:
     cave, board = state.cave, state.cave.board
-    smelly = board.neighbours[cave.wumpus] if state.wumpus_alive else ()
+    smelly = board.neighbours[cave.wumpus] if state.wumpus_alive or world.rules.textbook else ()
     wumpus = icons.WUMPUS if state.wumpus_alive else icons.DEAD_WUMPUS
     shapes = (
         *_rooms(board, board.rooms if visited is None else visited),
@@ -31,17 +32,20 @@ def draw(world: WumpusWorld, state: State, visited: Collection[Room] | None = No
         tiles(_STENCH, board, smelly),
         *(piece(icons.PIT, board, pit, 0.72) for pit in sorted(cave.pits)),
         piece(wumpus, board, cave.wumpus, 0.58),
-        piece(icons.GOLD, board, cave.gold, 0.6),
+        piece(icons.GOLD, board, state.room if state.has_gold else cave.gold, 0.6),
         _agent(state),
     )
     return Scene(_bounds(board), shapes)
 
 
 def draw_beliefs(
-    state: State, evidence: Evidence, chances: Posterior, smelly: Collection[Room]
+    state: State,
+    evidence: Evidence | TextbookEvidence,
+    chances: Posterior,
+    smelly: Collection[Room],
 ) -> Scene:
-    board = evidence.rules.board
-    unvisited = [room for room in board.rooms if room not in evidence.visited]
+    board = state.cave.board
+    unvisited = [r for r in board.rooms if r in evidence.board and r not in evidence.visited]
     wumpus = icons.WUMPUS if evidence.wumpus_alive else icons.DEAD_WUMPUS
     rooms_by_odds = defaultdict(list)
     for room in unvisited:
@@ -54,7 +58,7 @@ def draw_beliefs(
         tiles(icons.SAFE, board, (room for room in unvisited if not chances.death[room])),
         tiles(_BREEZE, board, evidence.breezy),
         tiles(_STENCH, board, smelly),
-        tiles(_GLITTER, board, [evidence.gold] if evidence.gold else []),
+        tiles(_GLITTER, board, [evidence.gold] if evidence.gold and not evidence.has_gold else []),
         _agent(state),
     )
     return Scene(_bounds(board), shapes)
@@ -94,6 +98,7 @@ def _agent(state: State) -> Piece:
         return Piece(icons.DEATH, x - 0.36, y - 0.36, 0.32, moves="agent")
     # It stands aside from whatever else is in the room.
     aside = state.room in (state.cave.gold, state.cave.wumpus) and state.outcome == "gold"
+    aside = aside or state.has_gold
     return Piece(
         icons.AGENT[state.facing], x, y - 0.28 * aside, 0.4 if aside else 0.55, moves="agent"
     )

@@ -25,7 +25,7 @@ class _Explorer(Controls):
         self._notes: dict[Room, str] = {}
 
     def keys(self, state: State) -> Mapping[str, Action]:
-        return _KEYS
+        return _KEYS | {"c": Action.CLIMB} if self.world.rules.textbook else _KEYS
 
     def screen(self, state: State) -> str:
         percept = self.world.observe(state)
@@ -36,7 +36,7 @@ class _Explorer(Controls):
         def contents(room: Room) -> str:
             return ARROWS[state.facing] * (room == state.room) + self._notes.get(room, "?")
 
-        return f"{rooms_picture(self.world.rules.board, contents)}\n{super().screen(state)}"
+        return f"{rooms_picture(state.cave.board, contents)}\n{super().screen(state)}"
 
 
 controls = _Explorer

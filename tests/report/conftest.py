@@ -8,41 +8,10 @@ import pytest
 from fogbench import evaluate, open_run
 from fogbench.course.tournament.round_robin import tournament
 from fogbench.report.site import write_report
-from tests.support.programs import need_program
+from tests.support.browser import browser, page, troubles  # noqa: F401
 from tests.support.teams import CORRIDOR, RUN, WALK, write_team
 
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-# Not for the session: Playwright keeps an event loop running, which would trouble other tests.
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    chromium = need_program("chromium", "chromium")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
-
-
-@pytest.fixture
-def page(browser):
-    """A page that must cause no error, no dialog and no request beyond the disk."""
-    troubles = []
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-    context.set_default_timeout(120_000)
-    page = context.new_page()
-    page.on("console", lambda line: line.type in ("error", "warning") and troubles.append(line))
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("dialog", lambda dialog: (troubles.append(dialog), dialog.dismiss()))
-    page.on("request", lambda asked: asked.url.startswith("file:") or troubles.append(asked))
-    yield page
-    context.close()
-    assert not troubles
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import fogbench
 from fogbench.report import replay_data
 from tests.report.conftest import MARKUP
+from tests.support.browser import panel, part, places
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # A breeze at [2,1] and none at the start, so [1,2] is safe and [3,1] is not.
@@ -20,19 +21,6 @@ def watch(page, index):
     page.goto(index.as_uri())
     page.locator("[data-pick=best] a").first.click()
     expect(part(page, "step")).to_contain_text("Step 0 of")
-
-
-def part(page, name):
-    return page.locator(f"[data-part={name}]")
-
-
-def places(page, view, name):
-    found = page.locator(f'figure[data-view={view}] [data-name="{name}"]')
-    return set(found.evaluate_all("nodes => nodes.map(node => node.dataset.at)"))
-
-
-def panel(page, title):
-    return page.locator(f'[data-panel="{title}"]')
 
 
 @pytest.fixture

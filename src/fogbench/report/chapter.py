@@ -1,29 +1,25 @@
-"""One run's part of a report: where its pages and its replays go."""
+"""One run's part of a report, whether that is written to a folder or served."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple, TypeAlias
 
-from fogbench.core.episode import Episode
-from fogbench.core.errors import FogbenchError, WorkError
+from fogbench.core.file_sets import file_names
 from fogbench.core.options import write_options
-from fogbench.core.seeds import EpisodeSeeds
-from fogbench.core.stepper import replay
 from fogbench.core.text import shortened
-from fogbench.core.world import AnyWorld
-from fogbench.report.rendering import write_page
-from fogbench.report.replay_data import MAX_STEPS, ReplayEncoder, pack
-from fogbench.runs.execute.resume import Progress
-from fogbench.runs.store.plan import Settings
+from fogbench.report.rendering import render_page
+from fogbench.runs.store.plan import TOURNAMENT, Settings
 from fogbench.runs.store.reader import Run, StoredLineup
 
 _SECRET_SEEDS_FROM = 2**64
 """A seed this large was drawn for a run of submissions, and not typed."""
+
+Page: TypeAlias = Callable[[], str]
+"""Gives a page's HTML. The server makes only the pages that are asked for."""
+Held: TypeAlias = Mapping[int, Collection[int]]
+"""The numbers of the episodes that have a replay, by the id of their line-up."""
 
 
 class Card(NamedTuple):
@@ -32,34 +28,51 @@ class Card(NamedTuple):
     page: str
     title: str
     about: str
-    figures: Sequence[tuple[str, str, str]] = ()
-    """For each agent or team: its name, its figure, and a note on that figure."""
-    measure: str = ""
-    """What the figures are."""
+    measures: Sequence[str] = ()
+    figures: Sequence[tuple[str, Sequence[tuple[str, str]]]] = ()
+    """For each agent or team: its name, and for each measure a figure with a note on it."""
     preview: str | None = None
     """The replay from which its picture is taken."""
     file: str = ""
     """The run's file, which tells apart the runs of one world."""
+    episodes_page: str | None = None
+
+
+class Contents(NamedTuple):
+    card: Card
+    pages: Mapping[str, Page]
+    held: Held
 
 
 @dataclass(frozen=True)
 class Chapter:
     run: Run
-    folder: Path
     home: str
     prefix: str = ""
     """Begins the names of its files."""
     team: str | None = None
     """The only team whose code, output and games it may show."""
-    progress: Progress | None = None
+    asked: Sequence[int] = ()
+    """Episodes that the user wants a replay of."""
+    served: bool = False
+    """`fogbench view` serves it, so every episode has a replay."""
 
     @cached_property
     def settings(self) -> Settings:
         return self.run.settings
 
     @property
+    def is_tournament(self) -> bool:
+        return self.settings.kind == TOURNAMENT
+
+    @property
     def file_name(self) -> str:
         return self.run.path.name if self.run.path else "An unsaved run"
+
+    @property
+    def episodes_page(self) -> str | None:
+        """The table of all episodes, which only the server has."""
+        return f"pages/{self.prefix}episodes.html" if self.served else None
 
     @cached_property
     def facts(self) -> list[str]:
@@ -74,69 +87,45 @@ class Chapter:
         if self.run.frozen:
             facts.append("frozen")
         defaults = json.loads(json.dumps(write_options(settings.spec.options())))
-        changed = (item for item in settings.options.items() if item[1] != defaults.get(item[0]))
-        return facts + [shortened(f"{name} = {value}", 40) for name, value in changed]
+        for name, value in settings.options.items():
+            if file_names({name: value}):
+                facts.append(f"{name}: {len(settings.files):,} files in turn")
+            elif value != defaults.get(name):
+                facts.append(shortened(f"{name} = {value}", 40))
+        return facts
 
-    def page(self, path: str, template: str, **values: object) -> None:
-        write_page(self.folder, path, template, chapter=self, **values)
+    @cached_property
+    def lineups(self) -> list[StoredLineup]:
+        """The current ones, of every team."""
+        return self.run.lineups()
+
+    @cached_property
+    def all_lineups(self) -> list[StoredLineup]:
+        """With the superseded ones, oldest first."""
+        return sorted(self.run.lineups(superseded=True), key=lambda lineup: lineup.id)
+
+    def page(self, path: str, template: str, **values: object) -> Page:
+        return partial(render_page, path, template, chapter=self, served=self.served, **values)
+
+    def lasting_id(self, lineup: StoredLineup) -> int:
+        """The id of the first line-up with these names, so that links outlive a resubmission."""
+        return self._first_ids.get(_names(lineup), lineup.id)
 
     def replay_id(self, lineup: StoredLineup, number: int) -> str:
-        return f"{self.prefix}{lineup.id}-{number}"
+        return f"{self.prefix}{self.lasting_id(lineup)}-{number}"
 
-    @contextmanager
-    def open_replays(self) -> Iterator["Replays"]:
-        with ExitStack() as stack:
-            try:
-                replays = Replays(self, stack.enter_context(self.settings.open_world()))
-            except FogbenchError as error:
-                # The figures do without the world, which may need an extra or a story.
-                replays = Replays(self, None, f"Replays cannot be made here. {error}")
-            yield replays
+    def first_number(self, lineup: StoredLineup) -> int:
+        """What users call the line-up's episode 0. A tournament counts on from pair to pair."""
+        return self._places[lineup.id] * lineup.planned if self.is_tournament else 0
 
+    @cached_property
+    def _first_ids(self) -> dict[tuple[str, ...], int]:
+        return {_names(lineup): lineup.id for lineup in reversed(self.all_lineups)}
 
-class Replays:
-    def __init__(self, chapter: Chapter, world: AnyWorld | None, problem: str = "") -> None:
-        self.problem = problem
-        """Why there are none."""
-        self._chapter = chapter
-        self._world = world
-        self._encoder = ReplayEncoder(chapter.settings.spec, world) if world else None
-
-    def write(
-        self,
-        lineup: StoredLineup,
-        number: int,
-        episode: Episode,
-        title: str,
-        siblings: Sequence[tuple[str, str]] = (),
-    ) -> None:
-        """`siblings` are the label and the id of each replay that this one links to."""
-        chapter = self._chapter
-        try:
-            data = self._encode(lineup, number, episode)
-        except WorkError as error:
-            data = {"error": str(error)}
-        packed = pack({**data, "title": title, "home": chapter.home, "siblings": siblings})
-        file = chapter.folder / f"replays/{chapter.replay_id(lineup, number)}.js"
-        file.write_bytes(f'Replay.arrived("{packed}");\n'.encode())
-
-    def _encode(self, lineup: StoredLineup, number: int, episode: Episode) -> dict[str, object]:
-        if self._world is None or self._encoder is None:
-            raise WorkError(self.problem)
-        settings, team = self._chapter.settings, self._chapter.team
-        names = {role: agent.name for role, agent in lineup.agents.items()}
-        if team is not None:
-            episode = _as_seen_by(episode, {role for role in names if names[role] == team})
-        seeds = EpisodeSeeds(settings.seed, number, lineup.pairing)
-        frames = list(islice(replay(settings.spec, self._world, seeds, episode), MAX_STEPS + 2))
-        return self._encoder.encode(episode, frames, names)
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {lineup.id: place for place, lineup in enumerate(self.lineups)}
 
 
-def _as_seen_by(episode: Episode, roles: set[str]) -> Episode:
-    """Returns the episode without any text that another role's code wrote."""
-    return replace(
-        episode,
-        faults=tuple(f if f.role in roles else replace(f, message="") for f in episode.faults),
-        explanations={role: told for role, told in episode.explanations.items() if role in roles},
-        usage={role: used for role, used in episode.usage.items() if role in roles},
-    )
+def _names(lineup: StoredLineup) -> tuple[str, ...]:
+    return tuple(agent.name for agent in lineup.agents.values())

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fogbench.core.episode import Episode
+from fogbench.core.errors import InputError
 from fogbench.core.spec import Metric, Optimum
-from fogbench.report.chapter import Card, Chapter, Replays
+from fogbench.report.agent_text import both_ends
+from fogbench.report.chapter import Card, Chapter, Contents, Held
 from fogbench.report.charts import Axis, histograms
-from fogbench.report.picks import pick_episodes, read_sample
+from fogbench.report.picks import Sample, is_small, pick_episodes, read_sample
 from fogbench.runs.results.formatting import verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, summarise
@@ -15,6 +17,9 @@ from fogbench.runs.store.reader import StoredLineup
 
 _ALL_PAIRS_UP_TO = 6
 """Of more agents than this, only neighbours in the ranking are compared."""
+_RIVALS = 3
+"""An episode that is picked for one agent is also held for this many of the best others."""
+_OUTPUTS_SHOWN = 3
 
 
 class Interval(NamedTuple):
@@ -33,60 +38,81 @@ class IntervalChart(NamedTuple):
 
 
 class AgentReplays(NamedTuple):
-    """An agent, and its episodes that have a replay."""
+    """An agent, and the episodes that were picked from its own."""
 
     summary: AgentSummary
     lineup: StoredLineup
+    sample: Sample
     picks: Mapping[str, Sequence[int]]
     episodes: Mapping[int, Episode]
 
+    def outputs(self, role: str) -> dict[str, int]:
+        """The first few different things that it printed in them, each with its episode."""
+        found: dict[str, int] = {}
+        for number, episode in self.episodes.items():
+            if role in episode.usage and episode.usage[role].output and len(found) < _OUTPUTS_SHOWN:
+                found.setdefault(both_ends(episode.usage[role].output), number)
+        return found
 
-def write_evaluation(chapter: Chapter, replays: Replays) -> Card:
-    run, spec, role = chapter.run, chapter.settings.spec, chapter.settings.scored_role
-    lineups = [each for each in run.lineups() if chapter.team in (None, each.agents[role].name)]
-    evaluation = summarise(run, lineups)
-    samples = [read_sample(spec, run.results(lineup)) for lineup in lineups]
-    entries = []
-    for summary, lineup, sample in zip(evaluation.agents, lineups, samples, strict=True):
-        picks = pick_episodes(spec, sample)
-        faulty = [group.episode for group in summary.fault_groups if group.episode is not None]
-        episodes = {n: run.episode(lineup, n) for n in set(faulty).union(*picks.values())}
-        entries.append(AgentReplays(summary, lineup, picks, episodes))
-    _write_replays(chapter, replays, entries)
 
-    chapter.page(
+def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
+    spec, role = chapter.settings.spec, chapter.settings.scored_role
+    lineups = [each for each in chapter.lineups if chapter.team in (None, each.agents[role].name)]
+    evaluation = summarise(chapter.run, lineups)
+    entries = [_entry(chapter, *agent) for agent in zip(evaluation.agents, lineups, strict=True)]
+    for number in chapter.asked:
+        if not any(number in entry.episodes for entry in entries):
+            most = max((entry.summary.episodes for entry in entries), default=0)
+            raise InputError(
+                f"{chapter.file_name} has no episode {number}. "
+                f"It holds {most:,} for each agent, numbered from 0."
+            )
+    held = _held(entries)
+    page = chapter.page(
         chapter.home,
         "evaluation",
         evaluation=evaluation,
         entries=entries,
+        held=held,
         played=sum(agent.episodes for agent in evaluation.agents),
         planned=sum(lineup.planned for lineup in lineups),
-        problem=replays.problem,
+        problem=problem,
         means=_mean_charts(evaluation),
         differences=_difference_charts(evaluation),
         all_pairs=len(lineups) <= _ALL_PAIRS_UP_TO,
         distributions={
-            name: histograms([sample.metrics[name] for sample in samples])
+            name: histograms([entry.sample.metrics[name] for entry in entries])
             for name, metric in spec.metrics.items()
             if not metric.rate
         },
     )
-    return _card(chapter, entries)
+    return Contents(_card(chapter, entries), {chapter.home: page}, held)
 
 
-def _write_replays(chapter: Chapter, replays: Replays, entries: Sequence[AgentReplays]) -> None:
-    for done, entry in enumerate(entries, start=1):
-        for number, episode in entry.episodes.items():
-            siblings = [
-                (f"same world: {other.summary.name}", chapter.replay_id(other.lineup, number))
-                for other in entries
-                if other is not entry and number in other.episodes
-            ]
-            replays.write(
-                entry.lineup, number, episode, f"episode {number}", siblings[:_ALL_PAIRS_UP_TO]
-            )
-        if chapter.progress:
-            chapter.progress(done, len(entries))
+def _entry(chapter: Chapter, summary: AgentSummary, lineup: StoredLineup) -> AgentReplays:
+    run, spec = chapter.run, chapter.settings.spec
+    sample = read_sample(spec, run.results(lineup))
+    picks = pick_episodes(spec, sample)
+    picks["asked"] = [number for number in dict.fromkeys(chapter.asked) if number in sample.numbers]
+    faulty = [group.episode for group in summary.fault_groups if group.episode is not None]
+    episodes = {n: run.episode(lineup, n) for n in sorted(set(faulty).union(*picks.values()))}
+    return AgentReplays(summary, lineup, sample, picks, episodes)
+
+
+def _held(entries: Sequence[AgentReplays]) -> Held:
+    if is_small([entry.sample for entry in entries]):
+        return {entry.lineup.id: set(entry.sample.numbers.tolist()) for entry in entries}
+    held = {entry.lineup.id: set(entry.episodes) for entry in entries}
+    ranking = _best_first(entries)
+    for entry in entries:
+        for rival in [other for other in ranking if other is not entry][:_RIVALS]:
+            held[rival.lineup.id].update(n for n in entry.episodes if n in rival.sample.numbers)
+    return held
+
+
+def _best_first(entries: Sequence[AgentReplays]) -> list[AgentReplays]:
+    played = [entry for entry in entries if entry.summary.episodes]
+    return sorted(played, key=lambda entry: -entry.summary.metrics["return"].mean)
 
 
 def _mean_charts(evaluation: Evaluation) -> list[IntervalChart]:
@@ -137,12 +163,23 @@ def _axis(rows: Sequence[Interval], metric: Metric, marks: Sequence[float]) -> A
 
 def _card(chapter: Chapter, entries: Sequence[AgentReplays]) -> Card:
     spec = chapter.settings.spec
-    name = spec.headline[0]
-    played = [entry for entry in entries if name in entry.summary.metrics]
     figures = [
-        (summary.name, *written(summary.metrics[name], spec.metrics[name], exact=False))
-        for summary, *_ in played
+        (agent.name, [_figure(agent.metrics[name], spec.metrics[name]) for name in spec.headline])
+        for agent, *_ in entries
+        if agent.metrics.keys() >= set(spec.headline)
     ]
-    best = max(played, key=lambda entry: entry.summary.metrics["return"].mean, default=None)
-    preview = chapter.replay_id(best.lineup, best.picks["typical"][0]) if best else None
-    return Card(chapter.home, spec.name, spec.about, figures, f"{name}, with 95% interval", preview)
+    typical = (chapter.replay_id(e.lineup, e.picks["typical"][0]) for e in _best_first(entries))
+    return Card(
+        chapter.home,
+        spec.name,
+        spec.about,
+        spec.headline,
+        figures,
+        next(typical, None),
+        episodes_page=chapter.episodes_page,
+    )
+
+
+def _figure(mean: Estimate, metric: Metric) -> tuple[str, str]:
+    figure, interval = written(mean, metric, exact=False)
+    return figure, "" if mean.low == mean.high else interval

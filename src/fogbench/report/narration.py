@@ -1,6 +1,7 @@
 """An episode told step by step, from whatever its world offers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from fogbench.core.capabilities.commentary import COMMENTARY, Moment, View
 from fogbench.core.capabilities.drawing import DRAWING
@@ -41,10 +42,17 @@ def moves_in_words(world: AnyWorld, frame: Frame) -> str:
 
 
 def outcome_in_words(spec: WorldSpec, outcome: str) -> str:
-    return f"{outcome} won" if outcome in spec.roles else outcome.replace("_", " ")
+    plain = f"{outcome} won" if outcome in spec.roles else outcome.replace("_", " ")
+    return _outcome_words(spec.package).get(outcome, plain)
+
+
+@cache
+def _outcome_words(package: str) -> Mapping[str, str]:
+    return getattr(COMMENTARY.load(package), "OUTCOMES", {})
 
 
 def step_in_words(world: AnyWorld, frame: Frame) -> str:
-    if not frame.actions and frame.outcome is None:
-        return "Start"
+    if not frame.actions:
+        # A forfeit has no number here, since a world may count it as all the remaining steps.
+        return moves_in_words(world, frame).capitalize()
     return f"Step {world.steps(frame.state)}: {moves_in_words(world, frame)}"

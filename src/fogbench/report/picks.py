@@ -1,7 +1,7 @@
 """Choosing the episodes that are worth watching."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from fogbench.runs.store.reader import Result
 
 _OF_EACH_KIND = 3
 _FIRST = 10
+SMALL_RUN_EPISODES = 1_000
+SMALL_RUN_STEPS = 200_000
 
 
 class Sample(NamedTuple):
@@ -30,6 +32,13 @@ def read_sample(spec: WorldSpec, results: Iterable[Result]) -> Sample:
         for name, column in columns.items():
             column.append(result.metrics.get(name, np.nan))
     return Sample(np.asarray(numbers), {name: np.asarray(kept) for name, kept in columns.items()})
+
+
+def is_small(samples: Sequence[Sample]) -> bool:
+    """Whether a report can afford a replay of every episode."""
+    episodes = sum(len(sample.numbers) for sample in samples)
+    steps = sum(sample.metrics["steps"].sum() for sample in samples)
+    return episodes <= SMALL_RUN_EPISODES and bool(steps <= SMALL_RUN_STEPS)
 
 
 def pick_episodes(spec: WorldSpec, sample: Sample) -> dict[str, list[int]]:

@@ -1,30 +1,49 @@
 """Templates, styles and scripts. Every value put into a template is escaped."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from fogbench.core.text import printable
 from fogbench.pictures.palette import DARK, LIGHT
+from fogbench.report.agent_text import crash_first
 from fogbench.report.narration import outcome_in_words
-from fogbench.runs.results.formatting import written
+from fogbench.runs.results.formatting import amount, written
 from fogbench.version import VERSION
 
+_PACKAGE = "fogbench.report"
 _STYLES = ("base", "figures", "viewer")
-_SCRIPTS = ("dom", "theme", "heatmap", "replay", "scene", "panels", "viewer", "pages")
+_SCRIPTS = (
+    "dom",
+    "theme",
+    "heatmap",
+    "replay",
+    "scene",
+    "panels",
+    "track",
+    "timeline",
+    "viewer",
+    "address",
+    "pages",
+)
 """In the order of their use. Browsers refuse `import` on a page from disk, so they are joined."""
 
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(f"{template}.html").render(values)
+def render(template: str, package: str = _PACKAGE, **values: object) -> str:
+    """The template may be one of another package's, which can build on those here."""
+    return _environment(package).get_template(f"{template}.html").render(values)
+
+
+def render_page(path: str, template: str, package: str = _PACKAGE, **values: object) -> str:
+    return render(template, package, root="../" * path.count("/"), **values)
 
 
 def write_page(folder: Path, path: str, template: str, **values: object) -> None:
-    page = render(template, root="../" * path.count("/"), **values)
-    (folder / path).write_text(page, encoding="utf-8")
+    (folder / path).write_text(render_page(path, template, _PACKAGE, **values), encoding="utf-8")
 
 
 def stylesheet() -> str:
@@ -37,13 +56,13 @@ def script() -> str:
 
 
 def _static(name: str) -> str:
-    return (files("fogbench.report") / "static" / name).read_text(encoding="utf-8")
+    return (files(_PACKAGE) / "static" / name).read_text(encoding="utf-8")
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("fogbench.report"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_PACKAGE)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -53,6 +72,10 @@ def _environment() -> Environment:
     environment.globals["version"] = VERSION
     environment.globals["written"] = written
     environment.globals["outcome_in_words"] = outcome_in_words
+    environment.globals["served"] = False
+    environment.filters["amount"] = amount
+    environment.filters["breakable"] = _breakable
+    environment.filters["crash_first"] = crash_first
     environment.filters["grouped"] = "{:,}".format
     environment.filters["counted"] = _counted
     return environment
@@ -61,6 +84,11 @@ def _environment() -> Environment:
 def _shown(value: object) -> object:
     """Spells out control characters, which could reorder a page, and lone surrogates."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _breakable(name: str) -> Markup:
+    """Lets a long name, such as a path with options, wrap between its words."""
+    return Markup("<wbr>").join(map(escape, re.split(r"(?<=[,/_:])", printable(name))))
 
 
 def _counted(number: int, noun: str) -> str:

@@ -4,27 +4,29 @@ import json
 import zlib
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import astuple
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from fogbench.core.capabilities.commentary import Moment, Remark, View
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.options import Json
 from fogbench.core.scene import Icon, Tiles
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
+from fogbench.report.agent_text import both_ends, crash_first
+from fogbench.report.model_calls import call_panels, is_fallback, split_calls
 from fogbench.report.narration import Narrator, moves_in_words, outcome_in_words
 from fogbench.runs.results.formatting import amount
 
 MAX_STEPS = 5_000
 """A replay stops here, and says so."""
-_OUTPUT_KEPT = 2_000
+_FALLBACK = Remark("The model gave no usable move, so a fallback chose this one.")
 
 
 class ReplayEncoder:
     def __init__(self, spec: WorldSpec, world: AnyWorld) -> None:
-        self._world = world
+        self.world = world
         self._spec = spec
         self._narrator = Narrator(spec, world)
 
@@ -35,16 +37,24 @@ class ReplayEncoder:
         # The outcome says what the rates would, and a game's other metrics are only one side's.
         rates = {name for name, metric in self._spec.metrics.items() if metric.rate}
         metrics = episode.metrics if len(agents) == 1 else {"steps": episode.steps}
+        # Not every action counts as a step, and a forfeit may be scored as all the steps left.
+        counts = [self.world.steps(frame.state) for frame in frames]
+        length = episode.faults[0].step if episode.faults else episode.steps
         return {
             "world": self._spec.name,
             "agents": dict(agents),
             "outcome": outcome_in_words(self._spec, episode.outcome),
-            "length": episode.steps,
+            "length": length,
+            "counts": [min(count, length) for count in counts],
             "metrics": {
                 name: amount(value) for name, value in metrics.items() if name not in rates
             },
-            "faults": [astuple(fault) for fault in episode.faults],
-            "outputs": {role: used.output[-_OUTPUT_KEPT:] for role, used in episode.usage.items()},
+            "faults": [(f.role, f.kind, f.step, crash_first(f.message)) for f in episode.faults],
+            "outputs": {role: both_ends(used.output) for role, used in episode.usage.items()},
+            "counters": {
+                role: [(name, amount(value)) for name, value in used.counters.items()]
+                for role, used in episode.usage.items()
+            },
             "cut": frames[-1].outcome is None,
             **self._steps(frames),
         }
@@ -53,10 +63,9 @@ class ReplayEncoder:
         """Each distinct shape, panel or text is listed once, and steps give places in that list."""
         places: defaultdict[Hashable, int] = defaultdict(count().__next__)
         place, views = places.__getitem__, (None, *self._spec.roles)
-        steps, remarks, explanations = [], {}, {}
-        moments = self._narrator.moments(frames)
-        for number, (frame, moment) in enumerate(zip(frames, moments, strict=True)):
-            step: list[Any] = [place(moves_in_words(self._world, frame))]
+        steps, marks, explanations = [], [], {}
+        for number, (frame, moment) in enumerate(zip(frames, self._moments(frames), strict=True)):
+            step: list[Any] = [place(moves_in_words(self.world, frame))]
             for view in views:
                 picture, panels = moment.views[view]
                 if isinstance(picture, str):
@@ -64,18 +73,42 @@ class ReplayEncoder:
                 else:
                     step.append([*map(place, (picture.bounds, *picture.shapes, *panels))])
             steps.append(step)
-            if moment.remark:
-                remarks[number] = moment.remark
+            fell_back = any(map(is_fallback, frame.explanations.values()))
+            for remark in filter(None, (moment.remark, _FALLBACK if fell_back else None)):
+                marks.append({"frame": number, **remark._asdict()})
             if frame.explanations and not moment.explained:
-                explanations[number] = frame.explanations
+                told = frame.explanations.items()
+                explanations[number] = {role: split_calls(value)[1] for role, value in told}
         return {
             "parts": [_tagged(part) for part in places],
             "steps": steps,
-            # Not every action counts as a step in every world.
-            "counts": [self._world.steps(frame.state) for frame in frames],
-            "remarks": remarks,
+            "marks": marks,
             "explanations": explanations,
         }
+
+    def _moments(self, frames: Sequence[Frame]) -> Iterator[Moment]:
+        """The world's own, with panels for the calls of a model that led to each step."""
+        calls: defaultdict[Role, list[Json]] = defaultdict(list)
+        steps = 0
+        for frame, moment in zip(frames, self._narrator.moments(frames), strict=True):
+            for role, explanation in frame.explanations.items():
+                calls[role] = split_calls(explanation)[0] or calls[role]
+            for role in filter(calls.get, calls):
+                added = tuple(call_panels(calls[role]))
+                views = {
+                    seen_by: View(picture, panels + added * (seen_by in (None, role)))
+                    for seen_by, (picture, panels) in moment.views.items()
+                }
+                moment = moment._replace(views=views)
+            yield moment
+            # Calls for an action that costs no step, such as a check, also chose the move after it.
+            if calls and self.world.steps(frame.state) > steps:
+                calls.clear()
+            steps = self.world.steps(frame.state)
+
+
+def as_script(replay: Mapping[str, Json]) -> str:
+    return f'Replay.arrived("{pack(replay)}");\n'
 
 
 def pack(replay: Mapping[str, Json]) -> str:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from fogbench.core.registry import world_spec
 from fogbench.core.text import at_home
-from fogbench.report.folder import claim_folder
+from fogbench.report.folder import check_folder
 from fogbench.report.site import write_tour
 from fogbench.runs.catalogue import list_worlds
 from fogbench.runs.evaluation import evaluate
@@ -44,7 +44,7 @@ def demo(
     'index.html'
     """
     folder = at_home(out)
-    claim_folder(folder)
+    check_folder(folder)
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         runs = []
         for name in (world["name"] for world in list_worlds() if not world["unavailable"]):

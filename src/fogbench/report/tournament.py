@@ -3,13 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from fogbench.core.episode import Episode
+from fogbench.core.errors import InputError
 from fogbench.core.world import Role
 from fogbench.course.tournament.games import GHOST, PACMAN, Game
 from fogbench.course.tournament.results import Tournament, read_tournament
-from fogbench.report.chapter import Card, Chapter, Replays
+from fogbench.course.tournament.standings import Standing
+from fogbench.report.agent_text import both_ends
+from fogbench.report.chapter import Card, Chapter, Contents
 from fogbench.report.folder import slug
 from fogbench.runs.results.summary import FaultGroups
 from fogbench.runs.store.reader import StoredLineup
@@ -17,16 +21,16 @@ from fogbench.runs.store.reader import StoredLineup
 MAX_REPLAYS = 50_000
 """Past this, each pair has replays of only its first games."""
 _OUTPUTS_KEPT = 3
-_OUTPUT_LIMIT = 20_000
 _ON_THE_CARD = 3
 
 
 class Pair(NamedTuple):
     """The games of one team as Pacman against another as the Ghost."""
 
+    lineup: StoredLineup
     games: Sequence[Game]
-    replays: Sequence[str]
-    """The ids of its first games."""
+    replays: Mapping[Game, str]
+    """The games that have a replay, each with its id."""
 
     def wins(self, role: Role) -> int:
         return sum(game.winner == role for game in self.games)
@@ -52,77 +56,87 @@ class TeamActivity:
         if role in episode.usage and (output := episode.usage[role].output):
             self.games_with_output += 1
             if sum(seat == role for _, seat in self.outputs.values()) < _OUTPUTS_KEPT:
-                self.outputs.setdefault(_both_ends(output), (game, role))
+                self.outputs.setdefault(both_ends(output), (game, role))
 
 
-def write_tournament(chapter: Chapter, replays: Replays) -> Card:
+def tournament_contents(chapter: Chapter, problem: str) -> Contents:
     tournament = read_tournament(chapter.run)
-    pairs, dossiers = _write_games(chapter, replays, tournament)
-    standings = tournament.standings
-    pages = {
-        standing.team: f"pages/{chapter.prefix}{place}-{slug(standing.team)}.html"
-        for place, standing in enumerate(standings, start=1)
-    }
-    replay_ids = {
-        game.number: replay_id
-        for pair in pairs.values()
-        for game, replay_id in zip(pair.games, pair.replays, strict=False)
-    }
-    shared = {"tournament": tournament, "pairs": pairs, "pages": pages, "problem": replays.problem}
-    for standing in standings:
-        if chapter.team in (None, standing.team):
-            path = pages[standing.team] if chapter.team is None else chapter.home
-            own = {"standing": standing, "dossier": dossiers[standing.team]}
-            chapter.page(path, "team", replay_ids=replay_ids, **own, **shared)
-    if chapter.team is None:
-        chapter.page(chapter.home, "tournament", **shared)
+    pairs, paths = _pairs(chapter, tournament), _team_pages(chapter)
+    replay_ids = {game.number: id_ for pair in pairs.values() for game, id_ in pair.replays.items()}
+    for number in chapter.asked:
+        if number not in replay_ids:
+            whose = "" if chapter.team is None else f" of team {chapter.team}"
+            raise InputError(
+                f"{chapter.file_name} has no game {number}{whose}. "
+                f"It holds {len(tournament.games):,} games in all, numbered from 0."
+            )
+    shared = {"tournament": tournament, "pairs": pairs, "pages": paths, "problem": problem}
 
+    def team_page(path: str, standing: Standing) -> str:
+        own = {"standing": standing, "activity": _activity(chapter, standing.team, pairs)}
+        return chapter.page(path, "team", own_path=path, replay_ids=replay_ids, **own, **shared)()
+
+    pages = {chapter.home: chapter.page(chapter.home, "tournament", held=len(replay_ids), **shared)}
+    for standing in tournament.standings:
+        if chapter.team in (None, standing.team):
+            path = paths[standing.team] if chapter.team is None else chapter.home
+            pages[path] = partial(team_page, path, standing)
+    held = {
+        pair.lineup.id: {game.number % pair.lineup.planned for game in pair.replays}
+        for pair in pairs.values()
+    }
+    return Contents(_card(chapter, tournament, replay_ids), pages, held)
+
+
+def _pairs(chapter: Chapter, tournament: Tournament) -> dict[tuple[str, str], Pair]:
+    games: defaultdict[tuple[str, str], list[Game]] = defaultdict(list)
+    for game in tournament.games:
+        if chapter.team in (None, game.pacman, game.ghost):
+            games[game.pacman, game.ghost].append(game)
+    each_pair = max(1, MAX_REPLAYS // max(1, len(games)))
+    pairs = {}
+    for lineup in chapter.lineups:
+        teams = lineup.agents[PACMAN].name, lineup.agents[GHOST].name
+        if played := games.get(teams):
+            replays = {
+                game: chapter.replay_id(lineup, game.number % lineup.planned)
+                for place, game in enumerate(played)
+                if chapter.served or place < each_pair or game.number in chapter.asked
+            }
+            pairs[teams] = Pair(lineup, played, replays)
+    return pairs
+
+
+def _team_pages(chapter: Chapter) -> dict[str, str]:
+    """Teams are numbered as they first entered, so that an address does not change with a rank."""
+    teams = dict.fromkeys(
+        agent.name for lineup in chapter.all_lineups for agent in lineup.agents.values()
+    )
+    return {
+        team: f"pages/{chapter.prefix}{number}-{slug(team)}.html"
+        for number, team in enumerate(teams, start=1)
+    }
+
+
+def _activity(chapter: Chapter, team: str, pairs: Mapping[tuple[str, str], Pair]) -> TeamActivity:
+    activity = TeamActivity()
+    for teams, (lineup, games, _) in pairs.items():
+        for game in games if team in teams else ():
+            episode = chapter.run.episode(lineup, game.number % lineup.planned)
+            activity.add(game, PACMAN if game.pacman == team else GHOST, episode)
+    return activity
+
+
+def _card(chapter: Chapter, tournament: Tournament, replay_ids: Mapping[int, str]) -> Card:
+    standings = tournament.standings
     shown = (game for game in tournament.games if game.number in replay_ids)
     by_length = sorted(shown, key=lambda game: game.steps)
     return Card(
         chapter.home,
         f"{chapter.settings.world} tournament",
         f"{len(standings):,} teams, {len(tournament.games):,} games.",
-        [(each.team, f"{each.wins:,}", f"rank {each.rank}") for each in standings[:_ON_THE_CARD]],
-        "wins",
+        ("rank", "wins"),
+        [(s.team, [(str(s.rank), ""), (f"{s.wins:,}", "")]) for s in standings[:_ON_THE_CARD]],
         replay_ids[by_length[len(by_length) // 2].number] if by_length else None,
+        episodes_page=chapter.episodes_page,
     )
-
-
-def _write_games(
-    chapter: Chapter, replays: Replays, tournament: Tournament
-) -> tuple[dict[tuple[str, str], Pair], Mapping[str, TeamActivity]]:
-    games: defaultdict[tuple[str, str], list[Game]] = defaultdict(list)
-    for game in tournament.games:
-        if chapter.team in (None, game.pacman, game.ghost):
-            games[game.pacman, game.ghost].append(game)
-    lineups = {_teams(lineup): lineup for lineup in chapter.run.lineups()}
-    replayed = max(1, MAX_REPLAYS // max(1, len(games)))
-    pairs = {}
-    dossiers: defaultdict[str, TeamActivity] = defaultdict(TeamActivity)
-    for teams, played in games.items():
-        lineup = lineups[teams]
-        numbers = [game.number % lineup.planned for game in played]
-        ids = [chapter.replay_id(lineup, number) for number in numbers[:replayed]]
-        pairs[teams] = Pair(played, ids)
-        for place, (game, number) in enumerate(zip(played, numbers, strict=True)):
-            episode = chapter.run.episode(lineup, number)
-            for role in (PACMAN, GHOST):
-                dossiers[game.team(role)].add(game, role, episode)
-            if place < replayed:
-                following = [("next game of this pair", id_) for id_ in ids[place + 1 : place + 2]]
-                replays.write(lineup, number, episode, f"game {game.number}", following)
-        if chapter.progress:
-            chapter.progress(len(pairs), len(games))
-    return pairs, dossiers
-
-
-def _teams(lineup: StoredLineup) -> tuple[str, str]:
-    return lineup.agents[PACMAN].name, lineup.agents[GHOST].name
-
-
-def _both_ends(output: str) -> str:
-    if len(output) <= _OUTPUT_LIMIT:
-        return output
-    half, left_out = _OUTPUT_LIMIT // 2, len(output) - _OUTPUT_LIMIT
-    return f"{output[:half]}\n[{left_out:,} characters left out]\n{output[-half:]}"

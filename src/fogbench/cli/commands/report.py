@@ -18,33 +18,50 @@ def command(
         Option(metavar="DIR", help="The report's folder. By default RUN-report, beside the run."),
     ] = None,
     team: Annotated[
-        str | None, Option(metavar="ID", help="Write this team's part alone, to send to them.")
+        list[str] | None,
+        Option(
+            metavar="ID", help="Write this team's part alone, to send to them. May be repeated."
+        ),
+    ] = None,
+    episode: Annotated[
+        list[int] | None,
+        Option(metavar="N", help="Also hold a replay of this episode or game. May be repeated."),
     ] = None,
     show: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
     """Write a run as web pages with replays, which open from disk."""
-    if team is not None and len(runs) > 1:
+    teams, episodes = list(dict.fromkeys(team or [])), episode or []
+    if teams and len(runs) > 1:
         raise InputError("--team takes one run. Write each run's part by itself.")
     from contextlib import ExitStack
 
     from fogbench.cli.browser import open_page
     from fogbench.cli.output import print_json, progress_bar
-    from fogbench.core.text import at_home, printable
-    from fogbench.report.folder import default_folder
-    from fogbench.report.site import write_report, write_tour
+    from fogbench.core.text import printable
+    from fogbench.report.folder import check_folder, report_folder
+    from fogbench.report.site import check_team, write_report, write_tour
     from fogbench.runs.store.reader import open_run
 
-    folder = at_home(out or default_folder(runs, team))
+    folders = {name: report_folder(runs, out, name, len(teams)) for name in [*teams] or [None]}
     with ExitStack() as stack, progress_bar("Writing") as progress:
         opened = [stack.enter_context(open_run(run)) for run in runs]
-        if len(opened) == 1:
-            page = write_report(opened[0], folder, team=team, progress=progress)
-        else:
-            page = write_tour(opened, folder, progress=progress)
+        # One mistyped team must not leave the others' parts half done.
+        for name, folder in folders.items():
+            check_folder(folder)
+            if name is not None:
+                check_team(opened[0], name)
+        pages = [
+            write_report(opened[0], folder, team=name, episodes=episodes, progress=progress)
+            if len(opened) == 1
+            else write_tour(opened, folder, episodes=episodes, progress=progress)
+            for name, folder in folders.items()
+        ]
     if as_json:
-        print_json({"report": str(page)})
-    else:
-        print(printable(f"Wrote {page}"))
-    if show:
-        open_page(page)
+        by_team = dict(zip(teams, map(str, pages), strict=False))
+        print_json({"report": str(pages[0])} | ({"teams": by_team} if teams else {}))
+    for page in pages:
+        if not as_json:
+            print(printable(f"Wrote {page}"))
+        if show:
+            open_page(page)

@@ -70,6 +70,8 @@ class Moment(NamedTuple):
 
 
 class Commentary(Protocol):
+    """It may also have `OUTCOMES`, a dictionary of words for outcomes that are unclear alone."""
+
     def moments(self, world: Any, frames: Sequence[Frame]) -> Iterable[Moment]:
         """One for each frame."""
 

@@ -29,6 +29,10 @@ function setChildren(parent, children) {
   }
 }
 
+function partsOf(root) {
+  return Object.fromEntries([...root.querySelectorAll("[data-part]")].map((node) => [node.dataset.part, node]));
+}
+
 function capitalised(word) {
   return word[0].toUpperCase() + word.slice(1);
 }

@@ -1,10 +1,12 @@
 // What stands beside the picture. The panels' fields are those of core/capabilities/commentary.py.
 
 class Panels {
-  constructor(replay) {
+  /** `name` tells these apart from another replay's. */
+  constructor(replay, name) {
     this.replay = replay;
+    this.heading = name && html("h2", {}, name);
     this.node = html("div", { class: "panels" });
-    this.log = html("figure", { class: "logbook" });
+    this.logbook = new Logbook(name);
     // What the reader has opened or folded stays so from step to step.
     this.sections = new Map();
   }
@@ -16,7 +18,7 @@ class Panels {
         if (shown.has(title)) continue;
         const history = () => this.replay.history(view, title);
         if (kind === "LogEntry") {
-          this.showLog(title, history().slice(0, step + 1));
+          this.logbook.show(title, history().slice(0, step + 1));
           continue;
         }
         const folded = kind === "Passage" && fields[1];
@@ -30,23 +32,16 @@ class Panels {
         shown.set(title, this.section(title, explanationNode(value), false));
       }
     }
-    for (const [role, output] of Object.entries(this.replay.outputs)) {
-      const title = `The last that ${role} printed`;
-      if (output && step === this.replay.last) {
-        shown.set(title, this.section(title, PANEL_CONTENTS.Passage([output]), true));
-      }
+    for (const [role, counters] of Object.entries(this.replay.counters)) {
+      const title = `What ${role} counted in this episode`;
+      if (counters.length) shown.set(title, this.section(title, PANEL_CONTENTS.Table([counters, []]), true));
     }
-    setChildren(this.node, [...shown.values()]);
-  }
-
-  /** A log is long, so it stands beside the picture. */
-  showLog(title, entries) {
-    const items = entries
-      .filter(Boolean)
-      .map(([, , heading, text]) => html("li", {}, heading && html("b", {}, heading), text));
-    const list = html("ol", { class: "log", tabindex: 0 }, items);
-    this.log.replaceChildren(html("figcaption", {}, title), list);
-    list.scrollTop = list.scrollHeight;
+    for (const [role, output] of Object.entries(this.replay.outputs)) {
+      const title = `What ${role} printed in this episode`;
+      // It is the same at every step, so it keeps its place as it is scrolled.
+      if (output) shown.set(title, this.sections.get(title) ?? this.section(title, PANEL_CONTENTS.Passage([output])));
+    }
+    setChildren(this.node, [shown.size && this.heading, ...shown.values()].filter(Boolean));
   }
 
   section(title, content, folded) {
@@ -57,6 +52,25 @@ class Panels {
     const section = this.sections.get(title);
     section.lastChild.replaceWith(content);
     return section;
+  }
+}
+
+/** A log is long, so it stands beside the picture. Its list stays, and with it the focus. */
+class Logbook {
+  constructor(name) {
+    this.name = name;
+    this.caption = html("figcaption");
+    this.list = html("ol", { class: "log", tabindex: 0 });
+    this.node = html("figure", { class: "logbook" }, this.caption, this.list);
+  }
+
+  show(title, entries) {
+    const items = entries
+      .filter(Boolean)
+      .map(([, , heading, text]) => html("li", {}, heading && html("b", {}, heading), text));
+    this.caption.textContent = this.name || title;
+    this.list.replaceChildren(...items);
+    this.list.scrollTop = this.list.scrollHeight;
   }
 }
 

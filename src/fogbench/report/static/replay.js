@@ -7,9 +7,9 @@ class Replay {
   /** A page from disk cannot fetch a file, but it can run one, which calls `Replay.arrived`. */
   static load(id) {
     return new Promise((resolve, reject) => {
-      const missing = () => reject(new Error("This report holds no such episode."));
-      if (!/^\d[\d-]*$/.test(id)) return missing();
-      const script = html("script", { src: `replays/${id}.js`, onerror: missing });
+      if (!/^\d[\d-]*$/.test(id)) return reject(new Error("This report holds no such episode."));
+      const missing = () => reject(new Error(document.body.dataset.missing.replaceAll("{}", numberOf(id))));
+      const script = html("script", { src: `replays/${id}.js`, onerror: missing, onload: () => script.remove() });
       script.deliver = (packed) => resolve(Replay.unpack(packed));
       document.head.append(script);
     });
@@ -33,6 +33,21 @@ class Replay {
 
   get views() {
     return [TRUTH, ...Object.keys(this.agents)];
+  }
+
+  get name() {
+    const seats = Object.entries(this.agents);
+    return seats.map(([role, name]) => (seats.length > 1 ? `${name} as ${role}` : name)).join(" against ");
+  }
+
+  get facts() {
+    const metrics = Object.entries(this.metrics).map(([name, value]) => `${name} ${value}`);
+    const cut = this.cut ? [`only the first ${this.counts[this.last]} of ${this.length} steps are shown`] : [];
+    return [`outcome: ${this.outcome}`, ...metrics, ...cut];
+  }
+
+  get hasLog() {
+    return this.at(0, TRUTH).panels.some(([kind]) => kind === "LogEntry");
   }
 
   moves(step) {
@@ -60,18 +75,7 @@ class Replay {
 
   /** The icons with a name that these views ever show. */
   namedIcons(views) {
-    const named = new Map();
-    const seen = new Set();
-    const gather = ([kind, icon]) => {
-      if ((kind !== "Piece" && kind !== "Tiles") || seen.has(icon)) return;
-      seen.add(icon);
-      const [name, figures] = this.icons[icon];
-      if (name && !named.has(name)) named.set(name, icon);
-      figures.forEach(gather);
-    };
-    for (const view of views) {
-      for (const step of this.steps.keys()) this.at(step, view).shapes.forEach(gather);
-    }
-    return named;
+    const shapes = views.flatMap((view) => this.steps.flatMap((_, step) => this.at(step, view).shapes));
+    return namedIcons(this.icons, shapes);
   }
 }

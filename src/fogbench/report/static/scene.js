@@ -37,6 +37,21 @@ const FIGURES = {
     ),
 };
 
+/** The icons with a name among these shapes, in the form that `keyNode` takes. */
+function namedIcons(icons, shapes) {
+  const named = [];
+  const seen = new Set();
+  const gather = ([kind, icon]) => {
+    if ((kind !== "Piece" && kind !== "Tiles") || seen.has(icon)) return;
+    seen.add(icon);
+    const [name, figures] = icons[icon];
+    if (name) named.push([name, icons, icon]);
+    figures.forEach(gather);
+  };
+  shapes.forEach(gather);
+  return named;
+}
+
 function iconNode(icons, icon, attributes = {}) {
   const nodes = icons[icon][1].map(([kind, ...fields]) => {
     if (kind !== "Piece") return FIGURES[kind](...fields);
@@ -101,12 +116,13 @@ class Stage {
   }
 }
 
-function keyNode(replay, views) {
-  const entries = [...replay.namedIcons(views)].map(([name, icon]) => {
+/** Takes a name, the list of icons and a place in that list for each. A name is shown once. */
+function keyNode(named) {
+  const entries = [...new Map(named.map((entry) => [entry[0], entry])).values()].map(([name, icons, icon]) => {
     const sample = svg(
       "svg",
       { class: "scene", viewBox: "-0.5 -0.5 1 1", "aria-hidden": true },
-      iconNode(replay.icons, icon),
+      iconNode(icons, icon),
     );
     return html("li", {}, sample, name);
   });

@@ -1,77 +1,91 @@
-// The replay viewer: one shell for every world.
+// The replay viewer: one shell for every world, with one replay or two side by side.
 
 const ALL_VIEWS = "all";
 const WIDE = 1000;
+const LONG_STRIDE = 10;
 
 class Viewer {
-  /** `remember` is told the step and the view whenever they come to rest. */
+  /** `remember` is told the step, its part and the view whenever they change. */
   constructor(root, remember) {
     this.remember = remember;
-    this.part = Object.fromEntries(
-      [...root.querySelectorAll("[data-part]")].map((node) => [node.dataset.part, node]),
-    );
+    this.part = partsOf(root);
     const { first, back, play, forward, last, scrubber, speed } = this.part;
     first.onclick = () => this.go(0);
-    back.onclick = () => this.go(this.step - 1);
+    back.onclick = () => this.go(this.place - 1);
     play.onclick = () => this.togglePlay();
-    forward.onclick = () => this.go(this.step + 1);
-    last.onclick = () => this.go(this.replay.last);
+    forward.onclick = () => this.go(this.place + 1);
+    last.onclick = () => this.go(this.timeline.last);
     scrubber.oninput = () => this.go(scrubber.valueAsNumber);
     speed.onchange = () => this.timer && this.play();
     document.addEventListener("keydown", (event) => this.onKey(event));
+    // Firefox presses the button that has the focus when Space is let go.
+    document.addEventListener("keyup", (event) => this.actionOf(event) && event.preventDefault());
   }
 
-  open(replay, step, view) {
+  open(timeline, place, view) {
     this.pause();
-    this.replay = replay;
-    this.panels = new Panels(replay);
-    this.part.panels.replaceChildren(this.panels.node);
-    this.part.scrubber.max = replay.last;
+    this.timeline = timeline;
+    this.tracks = timeline.replays.map((replay) => new Track(replay, this.comparing));
+    const { part, tracks } = this;
+    part.said.replaceChildren(...tracks.map((track) => track.status));
+    part.panels.replaceChildren(...tracks.map((track) => track.panels.node));
+    part.scrubber.max = timeline.last;
     this.showHeading();
     this.showViewSwitch();
-    this.showRemarks();
-    this.part.problem.hidden = true;
-    this.part.player.hidden = false;
-    this.step = this.within(step);
+    this.showMarks();
+    part.problem.hidden = true;
+    part.player.hidden = false;
+    this.place = this.within(place);
     this.setView(this.choices.includes(view) ? view : this.firstView);
   }
 
   fail(error) {
     this.pause();
-    this.replay = null;
+    this.timeline = null;
     this.part.player.hidden = true;
     this.part.problem.hidden = false;
     this.part.problem.textContent = error.message;
   }
 
+  get replay() {
+    return this.timeline.replays[0];
+  }
+
+  get comparing() {
+    return this.timeline.replays.length > 1;
+  }
+
   get choices() {
-    return [...this.replay.views, ALL_VIEWS];
+    return this.comparing ? this.replay.views : [...this.replay.views, ALL_VIEWS];
   }
 
   /** Two things fit side by side on a wide screen: two pictures, or a log and a picture. */
   get firstView() {
-    const { views } = this.replay;
-    if (this.replay.at(0, TRUTH).panels.some(([kind]) => kind === "LogEntry")) return views[1];
-    return views.length === 2 && innerWidth >= WIDE ? ALL_VIEWS : TRUTH;
+    const { views, hasLog } = this.replay;
+    if (hasLog) return views[1];
+    return views.length === 2 && innerWidth >= WIDE && !this.comparing ? ALL_VIEWS : TRUTH;
   }
 
-  within(step) {
-    return Math.max(0, Math.min(this.replay.last, Math.trunc(step) || 0));
+  within(place) {
+    return Math.max(0, Math.min(this.timeline.last, place));
   }
 
   showHeading() {
-    const { agents, world, title, outcome, metrics, cut, last, length, siblings } = this.replay;
-    const seats = Object.entries(agents);
-    const names = seats.map(([role, name]) => (seats.length > 1 ? `${name} as ${role}` : name));
-    this.part.title.textContent = names.join(" against ");
-    document.title = `${names.join(" against ")} · ${world} · Fogbench`;
-    const facts = [`${world}, ${title}`, `outcome: ${outcome}`];
-    facts.push(...Object.entries(metrics).map(([name, value]) => `${name} ${value}`));
-    if (cut) facts.push(`only the first ${last} of ${length} steps are shown`);
-    this.part.facts.replaceChildren(...facts.map((fact) => html("li", {}, fact)));
-    for (const [label, id] of siblings ?? []) {
-      this.part.facts.append(html("li", {}, html("a", { href: `#episode=${id}` }, label)));
+    const { replays, positions, firstDifference } = this.timeline;
+    const { world, title } = this.replay;
+    const heading = replays.map((replay) => replay.name).join(" beside ");
+    this.part.title.textContent = heading;
+    document.title = `${heading} · ${world} · Fogbench`;
+    const facts = [`${world}, ${title}`];
+    if (this.comparing) {
+      facts.push(...replays.map((replay) => `${replay.name}: ${replay.facts.join(", ")}`));
+      facts.push(firstDifference < 0 ? "the same moves throughout" : `first differ at step ${positions[firstDifference][0]}`);
+    } else {
+      facts.push(...this.replay.facts);
     }
+    this.part.facts.replaceChildren(...facts.map((fact) => html("li", {}, fact)));
+    const notices = new Set(replays.map((replay) => replay.notice).filter(Boolean));
+    this.part.notices.replaceChildren(...[...notices].map((text) => html("p", { class: "notice" }, text)));
   }
 
   showViewSwitch() {
@@ -81,73 +95,70 @@ class Viewer {
     this.part.views.replaceChildren(...buttons);
   }
 
-  showRemarks() {
-    const remarks = Object.entries(this.replay.remarks);
-    const marks = remarks.map(([step, [, mistake]]) => {
-      const style = `left: ${(100 * step) / this.replay.last}%`;
-      return html("span", { class: mistake ? "mistake" : "event", style });
+  showMarks() {
+    const { timeline, part } = this;
+    this.marks = this.tracks
+      .flatMap((track, row) =>
+        track.replay.marks.map((mark) => ({ ...mark, row, who: track.name, place: timeline.placeOf(track.replay, mark.frame) })),
+      )
+      .sort((a, b) => a.place - b.place);
+    const largest = Math.max(...this.marks.map((mark) => mark.loss ?? 0));
+    const pins = this.marks.map(({ place, mistake, loss, row, text, lost }) => {
+      // Small losses would vanish beside a death on a straight scale.
+      const size = loss > 0 ? `; --size: ${Math.sqrt(loss / largest)}` : "";
+      const kind = loss > 0 ? "loss" : mistake ? "mistake" : "event";
+      const style = `left: ${(100 * place) / (timeline.last || 1)}%${size}`;
+      const title = `${text} ${lost ?? ""}`;
+      return html("span", { class: `${kind} row${row}`, style, title, onclick: () => this.go(place) });
     });
-    const items = remarks.map(([step, [text, mistake]]) => {
-      const attributes = { class: mistake && "mistake", onclick: () => this.go(Number(step)) };
-      const label = [html("b", {}, this.replay.counts[step]), html("span", {}, text)];
-      return html("li", {}, html("button", attributes, label));
+    const items = this.marks.map(({ place, mistake, who, text, lost }) => {
+      const words = html("span", {}, who && `${who}: `, text, lost && html("b", {}, ` ${lost}`));
+      const attributes = { class: mistake && "mistake", onclick: () => this.go(place) };
+      return html("li", {}, html("button", attributes, html("b", {}, timeline.positions[place][0]), words));
     });
-    this.part.marks.replaceChildren(...marks);
-    this.part.remarks.replaceChildren(...items);
-    this.part.remarks.parentElement.hidden = !items.length;
+    part.marks.replaceChildren(...pins);
+    part.remarks.replaceChildren(...items);
+    part.basis.textContent = this.replay.basis ?? "";
+    part.remarks.parentElement.hidden = !items.length && !this.replay.basis;
   }
 
   setView(view) {
     this.view = view;
     const views = view === ALL_VIEWS ? this.replay.views : [view];
-    this.stages = new Map(views.map((each) => [each, new Stage(this.replay.icons, viewName(each))]));
-    const figures = [...this.stages].map(([each, stage]) => {
-      const caption = views.length > 1 && html("figcaption", {}, viewName(each));
-      return html("figure", { "data-view": each }, caption, stage.node);
-    });
-    this.part.stages.replaceChildren(this.panels.log, ...figures);
-    this.part.key.replaceChildren(keyNode(this.replay, views));
+    setChildren(this.part.stages, this.tracks.flatMap((track) => track.setViews(views)));
+    this.part.key.replaceChildren(keyNode(this.timeline.replays.flatMap((replay) => replay.namedIcons(views))));
     for (const button of this.part.views.children) {
       button.setAttribute("aria-pressed", button.dataset.view === view);
     }
     this.show();
   }
 
-  go(step) {
+  go(place) {
     this.pause();
-    this.step = this.within(step);
+    this.place = this.within(place);
     this.show();
   }
 
   show() {
-    const { replay, step, part } = this;
-    for (const [view, stage] of this.stages) stage.show(replay.at(step, view));
-    this.panels.show(step, [...this.stages.keys()].reverse());
-    part.scrubber.value = step;
-    part.step.textContent = `Step ${replay.counts[step]} of ${replay.length}`;
-    part.moves.textContent = replay.moves(step);
-    const [remark, mistake] = replay.remarks[step] ?? [];
-    const ended = step === replay.last && !replay.cut;
-    const notes = [
-      remark && html("p", { class: mistake ? "remark mistake" : "remark" }, remark),
-      ended && html("p", { class: "remark ending" }, `Outcome: ${replay.outcome}`),
-      ...(ended ? replay.faults.map(faultNode) : []),
-    ];
-    part.notes.replaceChildren(...notes.filter(Boolean));
-    if (!this.timer) this.remember(step, this.view);
+    const { timeline, place, part } = this;
+    for (const track of this.tracks) track.show(timeline.frameOf(track.replay, place));
+    const length = Math.max(...timeline.replays.map((replay) => replay.length));
+    part.scrubber.value = place;
+    part.step.textContent = `Step ${timeline.positions[place][0]} of ${length}`;
+    this.remember(...timeline.positions[place], this.view);
   }
 
   togglePlay() {
-    if (this.timer) return this.go(this.step);
-    if (this.step === this.replay.last) this.go(0);
+    if (this.timer) return this.go(this.place);
+    if (this.place === this.timeline.last) this.go(0);
     this.play();
   }
 
   play() {
     clearInterval(this.timer);
     this.timer = setInterval(() => {
-      this.step += 1;
-      if (this.step >= this.replay.last) this.go(this.step);
+      this.place += 1;
+      if (this.place >= this.timeline.last) this.go(this.place);
       else this.show();
     }, 1000 / this.part.speed.value);
     this.showPlaying(true);
@@ -165,38 +176,36 @@ class Viewer {
     this.part.status.setAttribute("aria-live", playing ? "off" : "polite");
   }
 
-  nextRemark() {
-    const steps = Object.keys(this.replay.remarks).map(Number);
-    this.go(steps.find((step) => step > this.step) ?? steps[0] ?? this.step);
+  nextMark() {
+    const places = this.marks.map((mark) => mark.place);
+    this.go(places.find((place) => place > this.place) ?? places[0] ?? this.place);
+  }
+
+  move(way, far) {
+    const [step] = this.timeline.positions[this.place];
+    this.go(far ? this.timeline.find(step + way * LONG_STRIDE) : this.place + way);
+  }
+
+  /** The keys work wherever the focus is, but for a field that is being typed in. */
+  actionOf(event) {
+    if (!this.timeline || event.altKey || event.ctrlKey || event.metaKey) return null;
+    if (event.target.matches("input:not([type=range])")) return null;
+    const { choices } = this;
+    return {
+      ArrowLeft: () => this.move(-1, event.shiftKey),
+      ArrowRight: () => this.move(1, event.shiftKey),
+      Home: () => this.go(0),
+      End: () => this.go(this.timeline.last),
+      " ": () => this.togglePlay(),
+      m: () => this.nextMark(),
+      v: () => this.setView(choices[(choices.indexOf(this.view) + 1) % choices.length]),
+    }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   }
 
   onKey(event) {
-    if (!this.replay || event.altKey || event.ctrlKey || event.metaKey) return;
-    const ownsSpace = event.key === " " && event.target.matches("button, summary");
-    if (ownsSpace || event.target.matches("select")) return;
-    const stride = event.shiftKey ? 10 : 1;
-    const { choices } = this;
-    const action = {
-      ArrowLeft: () => this.go(this.step - stride),
-      ArrowRight: () => this.go(this.step + stride),
-      Home: () => this.go(0),
-      End: () => this.go(this.replay.last),
-      " ": () => this.togglePlay(),
-      m: () => this.nextRemark(),
-      v: () => this.setView(choices[(choices.indexOf(this.view) + 1) % choices.length]),
-    }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const action = this.actionOf(event);
     if (!action) return;
     event.preventDefault();
     action();
   }
-}
-
-function viewName(view) {
-  if (view === ALL_VIEWS) return "Side by side";
-  return view === TRUTH ? "Truth" : `${capitalised(view)}’s view`;
-}
-
-function faultNode([role, kind, step, message]) {
-  const heading = html("b", {}, `${capitalised(role)}: ${kind} fault at step ${step}`);
-  return html("div", { class: "remark mistake" }, heading, message && html("pre", {}, message));
 }

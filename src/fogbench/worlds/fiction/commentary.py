@@ -22,22 +22,15 @@ from fogbench.worlds.fiction.zmachine.game import DIED
 
 
 def moments(world: FictionWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
-    story_map = StoryMap(frames[0].state.scene)
-    for before, after in pairwise(frames):
-        if (left := before.state.scene.room_id) != after.state.scene.room_id:
-            story_map.add(left, after.actions[SOLO], after.state.scene)
-
-    # Dicts, for their order.
-    visited: dict[int, None] = {}
-    passed: dict[frozenset[int], None] = {}
-    for before, frame in pairwise([frames[0], *frames]):
+    commands = [frame.actions.get(SOLO, "") for frame in frames]
+    story_map = StoryMap([frame.state.scene for frame in frames], commands)
+    account: Json = None
+    for index, (before, frame) in enumerate(pairwise([frames[0], *frames])):
         scene = frame.state.scene
-        visited[scene.room_id] = None
-        if before.state.scene.room_id != scene.room_id:
-            passed[frozenset((before.state.scene.room_id, scene.room_id))] = None
         command = f"> {frame.actions[SOLO]}" if frame.actions else ""
         reply = "" if frame.outcome == "fault" else world.observe(frame.state).text.strip()
-        mind = _mind(frame.explanations.get(SOLO))
+        account = _account(frame.explanations.get(SOLO), account if before.state.check else None)
+        mind = _mind(account)
         panels = (
             LogEntry("Transcript", command, reply),
             Gauge("Score", scene.score),
@@ -45,8 +38,8 @@ def moments(world: FictionWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
             Table("Carrying", tuple((thing,) for thing in scene.inventory)),
         )
         views = {
-            None: View(story_map.whole(scene.room_id, visited), panels),
-            SOLO: View(story_map.so_far(scene.room_id, visited, passed), panels),
+            None: View(story_map.whole(index), panels),
+            SOLO: View(story_map.so_far(index), panels),
         }
         yield Moment(views, _remark(before.state, frame), explained=bool(mind))
 
@@ -60,6 +53,13 @@ def _remark(before: State, frame: Frame) -> Remark | None:
     if points := state.scene.score - before.scene.score:
         return Remark(f"{points:+} for “{frame.actions[SOLO]}”.")
     return None
+
+
+def _account(told: Json, of_the_check: Json) -> Json:
+    """The Guardian only lets a checked command through. It was chosen before its check."""
+    if isinstance(told, dict) and told.get("by") == "guardian" and isinstance(of_the_check, dict):
+        return {**of_the_check, "choice": told.get("choice"), "checked": True}
+    return told
 
 
 def _mind(account: Json) -> tuple[Panel, ...]:
@@ -79,7 +79,10 @@ def _panels(account: Json) -> Iterator[Panel]:
         (str(number), str(option["action"]), f"{option['value']:.3g}", str(option["note"]))
         for number, option in enumerate(options, start=1)
     )
-    yield Passage("Choice", f"{choice}\n(by the {account['by']})")
+    checked = ", and found safe by the Guardian" if account.get("checked") else ""
+    yield Passage("Choice", f"{choice}\n(by the {account['by']}{checked})")
+    if account.get("notes"):
+        yield Passage("Notes", str(account["notes"]))
     if account.get("warning"):
         yield Passage("Warning", str(account["warning"]))
     if rows:
@@ -87,6 +90,3 @@ def _panels(account: Json) -> Iterator[Panel]:
         yield Table("Options", rows, ("", "action", "value", "note"), marked)
     for title, lines in account.get("memories", {}).items():
         yield Table(f"Memory: {title}", tuple((str(line),) for line in lines))
-    for call in account.get("calls", []):
-        yield Passage(f"Prompt for the {call['purpose']}", str(call["prompt"]), folded=True)
-        yield Passage(f"Reply with the {call['purpose']}", str(call["reply"]))

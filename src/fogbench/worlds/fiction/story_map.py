@@ -1,123 +1,143 @@
-"""The rooms that an episode visits, laid out by the compass as a player would on paper."""
+"""The rooms that an episode visits, drawn by the compass as a player would on paper."""
 
 import math
 import textwrap
-from collections.abc import Collection, Iterator
-from itertools import count, product
-from typing import TypeAlias
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
-from fogbench.core.scene import Bounds, Box, Icon, Ink, Label, Path, Piece, Point, Scene, Shape
+from fogbench.core.scene import Bounds, Box, Figure, Icon, Ink, Label, Path, Piece, Point, Scene
+from fogbench.worlds.fiction.map_layout import HEADINGS, Passage, Place, Router, place_rooms
 from fogbench.worlds.fiction.zmachine import game
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 
-Place: TypeAlias = tuple[int, int]
-
-_ROW_HEIGHT = 0.7
-_SMALLEST, _LARGEST = 3, 5
+_COLUMN_WIDTH, _ROW_HEIGHT = 1.25, 0.85
+_WIDTH, _HEIGHT = 0.76, 0.4
+"""Of a room."""
+_LANE_WIDTH = 0.045
+_SMALLEST, _LARGEST = 3, 4
 """Of a view that follows the player, in rooms across."""
-_WAYS = {
-    "north": (0, -1),
-    "east": (1, 0),
-    "south": (0, 1),
-    "west": (-1, 0),
-    "northeast": (1, -1),
-    "southeast": (1, 1),
-    "southwest": (-1, 1),
-    "northwest": (-1, -1),
-}
-_OFF_THE_COMPASS = {"up": (1, -1), "down": (-1, 1)}
-_FULL_NAMES = {short: name for name, short in COMPASS.items()}
 
-_ROOM = Icon("Visited", (Box(0, 0, 0.76, 0.4, Ink.FLOOR, Ink.MUTED, 0.012, rounding=0.06),))
-_LATER = Icon("Not found yet", (Box(0, 0, 0.76, 0.4, Ink.FOG, rounding=0.06),))
+_ROOM = Icon("Visited", (Box(0, 0, _WIDTH, _HEIGHT, Ink.FLOOR, Ink.MUTED, 0.012, rounding=0.06),))
+_LATER = Icon("Not found yet", (Box(0, 0, _WIDTH, _HEIGHT, Ink.FOG, rounding=0.06),))
 _HERE = Icon("The player is here", (Box(0, 0, 0.8, 0.44, None, Ink.BLUE, 0.045, rounding=0.08),))
 
 
 class StoryMap:
-    def __init__(self, start: game.Scene) -> None:
-        self._places = {start.room_id: (0, 0)}
-        self._names = {start.room_id: start.room}
-        self._passages: dict[frozenset[int], list[Shape]] = {}
+    """The map of a story's scenes, each of which followed the command at the same place."""
 
-    def add(self, before: int, command: str, after: game.Scene) -> None:
-        """Takes a command that led from one room to another."""
-        way = command.strip().lower().removeprefix("go ")
-        way = _FULL_NAMES.get(way, way)
-        if after.room_id not in self._places:
-            (x, y), (dx, dy) = (
-                self._places[before],
-                _WAYS.get(way) or _OFF_THE_COMPASS.get(way, (0, 0)),
-            )
-            self._places[after.room_id] = self._free_place_near(x + dx, y + dy, (dx, dy))
-            self._names[after.room_id] = after.room
-        ends = frozenset((before, after.room_id))
-        if ends not in self._passages:
-            self._passages[ends] = list(self._passage(before, way, after.room_id))
+    def __init__(self, scenes: Sequence[game.Scene], commands: Sequence[str]) -> None:
+        self._rooms = [scene.room_id for scene in scenes]
+        self._taken = {
+            index: Passage.taken(start, commands[index], end)
+            for index, (start, end) in enumerate(pairwise(self._rooms), start=1)
+            if start != end
+        }
+        self._places = place_rooms(self._rooms[0], self._taken.values())
+        self._found: dict[int, int] = {}
+        self._names: dict[int, Piece] = {}
+        for index, scene in enumerate(scenes):
+            if self._found.setdefault(scene.room_id, index) == index:
+                self._names[scene.room_id] = _name(scene.room, self._places[scene.room_id])
+        self._passages: dict[Passage, _DrawnPassage] = {}
+        router, lanes = Router(self._places), dict[frozenset[Place], int]()
+        for index, passage in self._taken.items():
+            if passage not in self._passages:
+                route = router.route(passage)
+                crowd = max(router.crowding[point] for point in route[1:-1])
+                lane = lanes.setdefault(frozenset(route), crowd - 1)
+                self._passages[passage] = _DrawnPassage(index, passage.way, route, lane)
 
-    def whole(self, here: int, visited: Collection[int]) -> Scene:
-        """Every room of the episode, with those that lie ahead."""
-        shapes = self._shapes(here, self._places, self._passages, visited)
-        return Scene(self._bounds(here, self._places, math.inf), shapes)
+    def whole(self, index: int) -> Scene:
+        """Every room of the episode, with those that lie ahead of the scene at this index."""
+        return self._scene(index, math.inf, math.inf)
 
-    def so_far(
-        self, here: int, visited: Collection[int], passed: Collection[frozenset[int]]
-    ) -> Scene:
-        shapes = self._shapes(here, visited, passed, visited)
-        return Scene(self._bounds(here, visited, _LARGEST), shapes)
+    def so_far(self, index: int) -> Scene:
+        return self._scene(index, index, _LARGEST)
 
-    def _free_place_near(self, x: int, y: int, heading: Place) -> Place:
-        taken = set(self._places.values())
-        for reach in count():
-            square = product(range(-reach, reach + 1), repeat=2)
-            if free := [(dx, dy) for dx, dy in square if (x + dx, y + dy) not in taken]:
-                dx, dy = min(free, key=lambda step: math.dist(step, heading) + math.hypot(*step))
-                break
-        return x + dx, y + dy
-
-    def _centre(self, room: int) -> Point:
-        x, y = self._places[room]
-        return x, y * _ROW_HEIGHT
-
-    def _passage(self, before: int, way: str, after: int) -> Iterator[Shape]:
-        (x0, y0), (x1, y1) = self._centre(before), self._centre(after)
-        length = math.dist((x0, y0), (x1, y1))
-        # A long passage bends, so as not to seem to join the rooms that lie between.
-        bend = 0.35 / length if length > 1.3 else 0
-        middle = ((x0 + x1) / 2 - (y1 - y0) * bend, (y0 + y1) / 2 + (x1 - x0) * bend)
-        yield Path(((x0, y0), middle, (x1, y1)), line=Ink.MUTED, weight=0.018, opacity=0.6)
-        if way not in _WAYS:
-            yield Label(*middle, textwrap.shorten(way, 16, placeholder="…"), 0.085, Ink.PURPLE)
-
-    def _shapes(
-        self,
-        here: int,
-        rooms: Collection[int],
-        passages: Collection[frozenset[int]],
-        visited: Collection[int],
-    ) -> tuple[Shape, ...]:
-        shapes = [shape for ends in passages for shape in self._passages[ends]]
+    def _scene(self, index: int, until: float, largest: float) -> Scene:
+        rooms = [room for room, found in self._found.items() if found <= until]
+        passages = [drawn for drawn in self._passages.values() if drawn.found <= until]
+        shapes = [drawn.line for drawn in passages]
+        if index in self._taken:
+            shapes.append(self._passages[self._taken[index]].just_taken)
         for room in rooms:
-            x, y = self._centre(room)
-            lines = textwrap.wrap(self._names[room], 12, max_lines=3, placeholder="…")
-            ink = Ink.TEXT if room in visited else Ink.MUTED
-            shapes.append(Piece(_ROOM if room in visited else _LATER, x, y))
-            shapes += [
-                Label(x, y + 0.115 * (row - (len(lines) - 1) / 2), line, 0.095, ink)
-                for row, line in enumerate(lines)
-            ]
-        return (*shapes, Piece(_HERE, *self._centre(here), moves="player"))
+            icon = _ROOM if self._found[room] <= index else _LATER
+            shapes += [Piece(icon, *_point(self._places[room])), self._names[room]]
+        here = self._places[self._rooms[index]]
+        shapes.append(Piece(_HERE, *_point(here), moves="player"))
+        shapes += [drawn.label for drawn in passages if drawn.label]
+        return Scene(_bounds(here, [self._places[room] for room in rooms], largest), tuple(shapes))
 
-    def _bounds(self, here: int, rooms: Collection[int], largest: float) -> Bounds:
-        (left, width), (top, height) = (
-            _span([self._places[room][axis] for room in rooms], self._places[here][axis], most)
-            for axis, most in enumerate((largest, largest + 2))
+
+class _DrawnPassage:
+    """An arrow. Unless it runs straight in its compass direction, a label names the way."""
+
+    def __init__(self, found: int, way: str, route: Sequence[Place], lane: int) -> None:
+        self.found = found
+        # Passages that share a lane lie side by side in it.
+        aside = _LANE_WIDTH * (0, 1, -1, 2, -2)[lane % 5]
+        inner = [(x + aside, y + aside) for x, y in map(_point, route[1:-1])]
+        points = (_wall(route[0], inner[0]), *inner, _wall(route[-1], inner[-1]))
+        self.line = _piece(*_arrow(points, Ink.MUTED, 0.014))
+        self.just_taken = _piece(*_arrow(points, Ink.BLUE, 0.03))
+        straight = all(
+            (x1 - x0, y1 - y0) == HEADINGS.get(way) for (x0, y0), (x1, y1) in pairwise(route)
         )
-        return Bounds(left, top * _ROW_HEIGHT, width, height * _ROW_HEIGHT)
+        self.label = None if straight else _piece(*_label(way, points[0], points[1]))
 
 
-def _span(places: list[int], here: int, largest: float) -> tuple[float, float]:
+def _arrow(points: Sequence[Point], ink: Ink, weight: float) -> Iterator[Figure]:
+    yield Path(tuple(points), line=ink, weight=weight)
+    (x0, y0), (x, y) = points[-2:]
+    back = math.atan2(y0 - y, x0 - x)
+    barbs = [(x + 0.09 * math.cos(back + t), y + 0.09 * math.sin(back + t)) for t in (-0.4, 0.4)]
+    yield Path(((x, y), *barbs), ink)
+
+
+def _label(way: str, door: Point, towards: Point) -> Iterator[Figure]:
+    text = COMPASS[way].upper() if way in HEADINGS else way
+    text = text if len(text) <= 12 else f"{text[:11]}…"
+    x, y = door[0] + 0.55 * (towards[0] - door[0]), door[1] + 0.55 * (towards[1] - door[1])
+    yield Box(x, y, 0.045 * len(text) + 0.06, 0.1, Ink.PAPER, rounding=0.04, opacity=0.9)
+    yield Label(x, y, text, 0.08, Ink.PURPLE)
+
+
+def _name(name: str, place: Place) -> Piece:
+    x, y = _point(place)
+    lines = textwrap.wrap(name, 12, max_lines=3, placeholder="…")
+    top = y - 0.115 * (len(lines) - 1) / 2
+    return _piece(*(Label(x, top + 0.115 * row, line, 0.095) for row, line in enumerate(lines)))
+
+
+def _piece(*figures: Figure) -> Piece:
+    """Figures as one shape, which keeps a long episode's replay small."""
+    return Piece(Icon("", figures), 0, 0)
+
+
+def _point(place: Place) -> Point:
+    return place[0] * _COLUMN_WIDTH / 2, place[1] * _ROW_HEIGHT / 2
+
+
+def _wall(room: Place, towards: Point) -> Point:
+    """Where a line from the room's centre leaves it."""
+    x, y = _point(room)
+    dx, dy = towards[0] - x, towards[1] - y
+    reach = 1 / max(abs(dx) / (_WIDTH / 2), abs(dy) / (_HEIGHT / 2))
+    return x + dx * reach, y + dy * reach
+
+
+def _bounds(here: Place, rooms: Collection[Place], largest: float) -> Bounds:
+    (left, width), (top, height) = (
+        _span([room[axis] / 2 for room in rooms], here[axis] / 2, most)
+        for axis, most in enumerate((largest, largest + 1))
+    )
+    across, down = _COLUMN_WIDTH, _ROW_HEIGHT
+    return Bounds(left * across, top * down, width * across, height * down)
+
+
+def _span(places: list[float], here: float, largest: float) -> tuple[float, float]:
     """Where the view begins along one axis, and its length."""
-    low, high = min(places) - 0.5, max(places) + 0.5
+    low, high = min(places) - 0.7, max(places) + 0.7
     length = max(_SMALLEST, min(high - low, largest))
     if length >= high - low:
         return (low + high - length) / 2, length

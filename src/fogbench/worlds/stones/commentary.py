@@ -13,6 +13,8 @@ from fogbench.worlds.stones.drawing import TO_DROP, TO_PICK, Chart, chart_of, dr
 from fogbench.worlds.stones.land import Cell
 from fogbench.worlds.stones.rules import State, StonesWorld
 
+OUTCOMES = {"killed": "killed the monster"}
+
 
 class _Aim(NamedTuple):
     goal: Cell
@@ -20,9 +22,11 @@ class _Aim(NamedTuple):
 
 
 class _Mind(NamedTuple):
-    goals: list[Cell]
+    goals: list[Cell] | None
+    """None for an agent that forms no goals from its percepts."""
     drop: list[_Aim]
     pick: list[_Aim]
+    expected_cycles: float | None
 
 
 def moments(world: StonesWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
@@ -34,6 +38,7 @@ def moments(world: StonesWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
         # Only the agent removes stones, so it knows of every one that is gone.
         remembered = remembered.intersection(state.stones).union(world.observe(state).stones)
         mind = _read_mind(frame.explanations.get(SOLO))
+        mind = mind and _still_open(mind, state)
         aims = _aims(chart, state, mind) if mind else []
         bridge = Table("Bridge", ((_written(state.dropped),),) if state.dropped else ())
         panels = (*(_panels(state, mind) if mind else ()), bridge)
@@ -55,9 +60,17 @@ def _read_mind(explanation: Json) -> _Mind | None:
             [_Aim(_cell(aim["goal"]), [_action(step) for step in aim["plan"]]) for aim in aims]
             for aims in (explanation["intentions"]["drop"], explanation["intentions"]["pick"])
         )
-        return _Mind([_cell(goal) for goal in explanation.get("goals", [])], drop, pick)
-    except (TypeError, KeyError, ValueError):
+        goals = [_cell(goal) for goal in explanation["goals"]] if "goals" in explanation else None
+        expected = explanation.get("expected_cycles")
+        return _Mind(goals, drop, pick, None if expected is None else float(expected))
+    except (TypeError, KeyError, ValueError, OverflowError):
         return None
+
+
+def _still_open(mind: _Mind, state: State) -> _Mind:
+    """Leaves out what the move has just achieved, which an agent may still have as its aim."""
+    drop = [aim for aim in mind.drop if aim.goal not in state.dropped]
+    return mind._replace(drop=drop, pick=[aim for aim in mind.pick if aim.goal in state.stones])
 
 
 def _action(written: Json) -> Action:
@@ -87,16 +100,25 @@ def _aims(chart: Chart, state: State, mind: _Mind) -> list[Shape]:
     ]
 
 
-def _panels(state: State, mind: _Mind) -> tuple[Panel, ...]:
-    def intentions(title: str, aims: list[_Aim], active: bool) -> Table:
-        rows = tuple((_written([aim.goal]), " ".join(map(str, aim.plan)) or "–") for aim in aims)
-        return Table(title, rows, ("goal", "plan"), 0 if active else None)
+def _panels(state: State, mind: _Mind) -> Iterator[Panel]:
+    """Only those that the agent fills: one with no goals may have no plans either."""
+    plans = mind.goals is not None or any(aim.plan for aim in (*mind.pick, *mind.drop))
 
-    return (
-        Table("Goals from this cycle’s percepts", ((_written(mind.goals),),) if mind.goals else ()),
-        intentions("Intentions to pick", mind.pick, not state.holding),
-        intentions("Intentions to drop", mind.drop, state.holding),
-    )
+    def intentions(title: str, aims: list[_Aim], active: bool) -> Table:
+        rows = [(_written([aim.goal]), " ".join(map(str, aim.plan)) or "–") for aim in aims]
+        if not plans:
+            return Table(title, tuple(row[:1] for row in rows), (), 0 if active else None)
+        return Table(title, tuple(rows), ("goal", "plan"), 0 if active else None)
+
+    if mind.goals is not None:
+        goals = ((_written(mind.goals),),) if mind.goals else ()
+        yield Table("Goals from this cycle’s percepts", goals)
+    yield intentions("Intentions to pick", mind.pick, not state.holding)
+    yield intentions("Intentions to drop", mind.drop, state.holding)
+    if mind.expected_cycles is not None:
+        yield Table(
+            "Cycles that it expects its next drops to take", ((f"{mind.expected_cycles:g}",),)
+        )
 
 
 def _written(cells: Sequence[Cell]) -> str:

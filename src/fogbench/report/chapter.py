@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from fogbench.core.file_sets import file_names
@@ -105,7 +105,9 @@ class Chapter:
         return sorted(self.run.lineups(superseded=True), key=lambda lineup: lineup.id)
 
     def page(self, path: str, template: str, **values: object) -> Page:
-        return partial(render_page, path, template, chapter=self, served=self.served, **values)
+        return lambda: render_page(
+            path, template, {**values, "chapter": self, "served": self.served}
+        )
 
     def lasting_id(self, lineup: StoredLineup) -> int:
         """The id of the first line-up with these names, so that links outlive a resubmission."""

@@ -1,6 +1,7 @@
 """Templates, styles and scripts. Every value put into a template is escaped."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -33,17 +34,20 @@ _SCRIPTS = (
 """In the order of their use. Browsers refuse `import` on a page from disk, so they are joined."""
 
 
-def render(template: str, package: str = _PACKAGE, **values: object) -> str:
+def render(template: str, **values: object) -> str:
+    return _environment(_PACKAGE).get_template(f"{template}.html").render(values)
+
+
+def render_page(
+    path: str, template: str, values: Mapping[str, object], package: str = _PACKAGE
+) -> str:
     """The template may be one of another package's, which can build on those here."""
-    return _environment(package).get_template(f"{template}.html").render(values)
-
-
-def render_page(path: str, template: str, package: str = _PACKAGE, **values: object) -> str:
-    return render(template, package, root="../" * path.count("/"), **values)
+    found = _environment(package).get_template(f"{template}.html")
+    return found.render(values, root="../" * path.count("/"))
 
 
 def write_page(folder: Path, path: str, template: str, **values: object) -> None:
-    (folder / path).write_text(render_page(path, template, _PACKAGE, **values), encoding="utf-8")
+    (folder / path).write_text(render_page(path, template, values), encoding="utf-8")
 
 
 def stylesheet() -> str:

@@ -43,7 +43,8 @@ def command(
     from fogbench.report.site import check_team, write_report, write_tour
     from fogbench.runs.store.reader import open_run
 
-    folders = {name: report_folder(runs, out, name, len(teams)) for name in [*teams] or [None]}
+    parts: list[str | None] = [*teams] if teams else [None]
+    folders = {name: report_folder(runs, out, name, len(teams)) for name in parts}
     with ExitStack() as stack, progress_bar("Writing") as progress:
         opened = [stack.enter_context(open_run(run)) for run in runs]
         # One mistyped team must not leave the others' parts half done.

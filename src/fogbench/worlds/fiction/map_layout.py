@@ -5,10 +5,13 @@ Rooms have even coordinates. The points between them are the lanes along which p
 
 import heapq
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections import ChainMap, Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from itertools import count, product
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 
@@ -26,8 +29,12 @@ HEADINGS = {
 }
 _OFF_THE_COMPASS = {"up": (1, -1), "down": (-1, 1)}
 _FULL_NAMES = {short: name for name, short in COMPASS.items()}
-_CROWDING_COST = 3
+_ROUNDS = 4
+_WRONG_WAY_COST = 4
+_CROWDING_COST = 0.7
 _TURN_COST = 0.5
+_LONGEST_DRAWN = 7
+"""In points. The lines of longer routes would tangle."""
 
 
 class Passage(NamedTuple):
@@ -41,26 +48,70 @@ class Passage(NamedTuple):
         return cls(start, _FULL_NAMES.get(way, way), end)
 
 
-def place_rooms(first: int, passages: Iterable[Passage]) -> dict[int, Place]:
-    """Each room lies in the direction by which it was found. Others move aside to make way."""
-    places = {first: (0, 0)}
-    for start, way, end in passages:
-        if end in places:
-            continue
-        (x, y), taken = places[start], set(places.values())
-        headings = [_OFF_THE_COMPASS.get(way, (1, 0)), *HEADINGS.values()]
-        if way in HEADINGS:
-            headings = [HEADINGS[way]]
-        free = [(dx, dy) for dx, dy in headings if (x + 2 * dx, y + 2 * dy) not in taken]
-        dx, dy = (free or headings)[0]
-        if not free:
-            # Whole rows or columns move, so every room keeps its side of every other.
-            axis, sign = (0, dx) if dx else (1, dy)
-            for room, place in places.items():
-                if (place[axis] - (x, y)[axis]) * sign > 0:
-                    places[room] = (place[0] + 2 * dx, place[1] + 2 * dy * axis)
-        places[end] = x + 2 * dx, y + 2 * dy
+def place_rooms(rooms: Sequence[int], passages: Collection[Passage]) -> dict[int, Place]:
+    """Lays the rooms out so that as many passages as possible are short and run the right way.
+
+    A story's geography need not fit on paper, so some passages will not.
+    """
+    own: dict[int, list[Passage]] = {room: [] for room in rooms}
+    for passage in passages:
+        own[passage.start].append(passage)
+        own[passage.end].append(passage)
+    places: dict[int, Place] = {}
+    taken: set[Place] = set()
+    for room, wanted in _least_squares(rooms, passages).items():
+        squares = (_free_around([wanted], reach, taken) for reach in count())
+        places[room] = min(next(filter(None, squares)), key=partial(math.dist, wanted))
+        taken.add(places[room])
+
+    def misfit(room: int, place: Place) -> float:
+        trial = ChainMap({room: place}, places)
+        return sum(_misfit(each.way, trial[each.start], trial[each.end]) for each in own[room])
+
+    for _, room in product(range(_ROUNDS), rooms):
+        neighbours = [places[end] for each in own[room] for end in (each.start, each.end)]
+        choices = [places[room], *_free_around(neighbours, 1, taken)]
+        taken.remove(places[room])
+        places[room] = min(choices, key=partial(misfit, room))
+        taken.add(places[room])
     return places
+
+
+def _least_squares(rooms: Sequence[int], passages: Collection[Passage]) -> dict[int, Place]:
+    """Where the rooms would settle if each passage were a spring. The first stays at the origin."""
+    index = {room: at for at, room in enumerate(rooms)}
+    stiffness, pull = np.zeros((len(rooms), len(rooms))), np.zeros((len(rooms), 2))
+    stiffness[0, 0] = 1
+    for start, way, end in passages:
+        ends, weight = [index[start], index[end]], _weight(way)
+        stiffness[np.ix_(ends, ends)] += weight * np.array([[1, -1], [-1, 1]])
+        pull[ends] += weight * np.outer([-1, 1], _heading(way) or (1, 1))
+    settled = np.linalg.solve(stiffness, pull).round(6).round().astype(int).tolist()
+    return {room: (2 * x, 2 * y) for room, (x, y) in zip(rooms, settled, strict=True)}
+
+
+def _free_around(centres: Iterable[Place], reach: int, taken: set[Place]) -> list[Place]:
+    steps = list(product(range(-2 * reach, 2 * reach + 1, 2), repeat=2))
+    return sorted({(x + dx, y + dy) for x, y in centres for dx, dy in steps} - taken)
+
+
+def _misfit(way: str, start: Place, end: Place) -> float:
+    direction = tuple((b > a) - (b < a) for a, b in zip(start, end, strict=True))
+    wrong = math.dist(direction, _heading(way) or direction)
+    return _weight(way) * (math.dist(start, end) + _WRONG_WAY_COST * wrong)
+
+
+def _heading(way: str) -> Place | None:
+    return HEADINGS.get(way) or _OFF_THE_COMPASS.get(way)
+
+
+def _weight(way: str) -> float:
+    """A command that names no direction, such as one that kills, says little of where rooms lie."""
+    return 1 if way in HEADINGS else 0.3 if way in _OFF_THE_COMPASS else 0.02
+
+
+def is_short(route: Sequence[Place]) -> bool:
+    return len(route) <= _LONGEST_DRAWN
 
 
 class Router:
@@ -85,7 +136,8 @@ class Router:
         route = [start, *self._search(start, doors, end), end]
         self._routes.setdefault((passage.start, passage.end), []).append(route)
         self._routes.setdefault((passage.end, passage.start), []).append(route[::-1])
-        self.crowding.update(route[1:-1])
+        if is_short(route):
+            self.crowding.update(route[1:-1])
         return route
 
     def _search(self, start: Place, doors: Sequence[Place], end: Place) -> list[Place]:

@@ -6,7 +6,15 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from fogbench.core.scene import Bounds, Box, Figure, Icon, Ink, Label, Path, Piece, Point, Scene
-from fogbench.worlds.fiction.map_layout import HEADINGS, Passage, Place, Router, place_rooms
+from fogbench.core.text import shortened
+from fogbench.worlds.fiction.map_layout import (
+    HEADINGS,
+    Passage,
+    Place,
+    Router,
+    is_short,
+    place_rooms,
+)
 from fogbench.worlds.fiction.zmachine import game
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 
@@ -32,7 +40,8 @@ class StoryMap:
             for index, (start, end) in enumerate(pairwise(self._rooms), start=1)
             if start != end
         }
-        self._places = place_rooms(self._rooms[0], self._taken.values())
+        names = {scene.room_id: scene.room for scene in scenes}
+        self._places = place_rooms([*names], dict.fromkeys(self._taken.values()))
         self._found: dict[int, int] = {}
         self._names: dict[int, Piece] = {}
         for index, scene in enumerate(scenes):
@@ -43,9 +52,11 @@ class StoryMap:
         for index, passage in self._taken.items():
             if passage not in self._passages:
                 route = router.route(passage)
-                crowd = max(router.crowding[point] for point in route[1:-1])
+                crowd = max(1, *(router.crowding[point] for point in route[1:-1]))
                 lane = lanes.setdefault(frozenset(route), crowd - 1)
-                self._passages[passage] = _DrawnPassage(index, passage.way, route, lane)
+                self._passages[passage] = _DrawnPassage(
+                    index, passage.way, names[passage.end], route, lane
+                )
 
     def whole(self, index: int) -> Scene:
         """Every room of the episode, with those that lie ahead of the scene at this index."""
@@ -70,20 +81,28 @@ class StoryMap:
 
 
 class _DrawnPassage:
-    """An arrow. Unless it runs straight in its compass direction, a label names the way."""
+    """An arrow. Unless it runs straight in its compass direction, a label names the way.
 
-    def __init__(self, found: int, way: str, route: Sequence[Place], lane: int) -> None:
+    A long one is only a stub that names its goal, except in the step in which it is taken.
+    """
+
+    def __init__(self, found: int, way: str, goal: str, route: Sequence[Place], lane: int) -> None:
         self.found = found
         # Passages that share a lane lie side by side in it.
         aside = _LANE_WIDTH * (0, 1, -1, 2, -2)[lane % 5]
         inner = [(x + aside, y + aside) for x, y in map(_point, route[1:-1])]
         points = (_wall(route[0], inner[0]), *inner, _wall(route[-1], inner[-1]))
-        self.line = _piece(*_arrow(points, Ink.MUTED, 0.014))
+        short = is_short(route)
+        self.line = _piece(*_arrow(points if short else points[:2], Ink.MUTED, 0.014))
         self.just_taken = _piece(*_arrow(points, Ink.BLUE, 0.03))
         straight = all(
             (x1 - x0, y1 - y0) == HEADINGS.get(way) for (x0, y0), (x1, y1) in pairwise(route)
         )
-        self.label = None if straight else _piece(*_label(way, points[0], points[1]))
+        word = COMPASS[way].upper() if way in HEADINGS else way
+        label = _label(
+            [word] if short else [f"{word} to", *textwrap.wrap(goal, 11)[:2]], *points[:2]
+        )
+        self.label = None if straight and short else _piece(*label)
 
 
 def _arrow(points: Sequence[Point], ink: Ink, weight: float) -> Iterator[Figure]:
@@ -94,12 +113,14 @@ def _arrow(points: Sequence[Point], ink: Ink, weight: float) -> Iterator[Figure]
     yield Path(((x, y), *barbs), ink)
 
 
-def _label(way: str, door: Point, towards: Point) -> Iterator[Figure]:
-    text = COMPASS[way].upper() if way in HEADINGS else way
-    text = text if len(text) <= 12 else f"{text[:11]}…"
-    x, y = door[0] + 0.55 * (towards[0] - door[0]), door[1] + 0.55 * (towards[1] - door[1])
-    yield Box(x, y, 0.045 * len(text) + 0.06, 0.1, Ink.PAPER, rounding=0.04, opacity=0.9)
-    yield Label(x, y, text, 0.08, Ink.PURPLE)
+def _label(lines: Sequence[str], door: Point, towards: Point) -> Iterator[Figure]:
+    lines = [shortened(line, 14) for line in lines]
+    along = 0.55 if len(lines) == 1 else 1
+    x, y = (start + along * (end - start) for start, end in zip(door, towards, strict=True))
+    width, height = 0.042 * max(map(len, lines)) + 0.05, 0.08 * len(lines) + 0.02
+    yield Box(x, y, width, height, Ink.PAPER, rounding=0.04, opacity=0.9)
+    for row, line in enumerate(lines):
+        yield Label(x, y + 0.08 * (row - (len(lines) - 1) / 2), line, 0.072, Ink.PURPLE)
 
 
 def _name(name: str, place: Place) -> Piece:

@@ -20,6 +20,8 @@ SUPPLIED = ("rng", "rules", "role", "simulator")
 """The constructor's parameters that Fogbench fills."""
 VERSION_PREFIX = "version "
 """A built-in agent has its declared version in place of a content hash, as in `version 1`."""
+NO_SOURCE = "no source"
+"""In place of the content hash of a class that was typed into a notebook."""
 
 
 class LoadedCode(dict[object, Any]):

@@ -1,11 +1,7 @@
 """Loading an entrant's code, once per process, and making its agents."""
 
 import inspect
-import random
-import sys
 from typing import Any, cast
-
-import numpy as np
 
 from fogbench.core.agent import Agent, AgentClass, Briefing
 from fogbench.core.capabilities.submission import SUBMISSION
@@ -14,7 +10,9 @@ from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.registry import builtin_agents
 from fogbench.core.seeds import Rng, derive_seed
 from fogbench.core.spec import WorldSpec
-from fogbench.loading.module_scope import ModuleScope
+from fogbench.loading.generators import seed_globals
+from fogbench.loading.identity.watch import Watch
+from fogbench.loading.module_scope import ModuleScope, Scope
 from fogbench.loading.resolve import check_agent_options
 from fogbench.loading.scripts import run_script
 
@@ -28,8 +26,11 @@ class AgentCode:
         self._class: AgentClass | None = None
         self._asks_for: list[str] = []
         self._arguments: dict[str, Any] = {}
-        own_file = None if entrant.builtin else entrant.file
-        self.scope = ModuleScope(own_file.parent) if own_file else None
+        self.scope: Scope | None = None
+        self.watch: Watch | None = None
+        if entrant.has_free_access:
+            self.scope = ModuleScope(entrant, spec.package) if entrant.file else Scope()
+            self.watch = Watch(entrant, self._definitions)
         self.failure: AgentFailure | None = None
         """Set when loading has failed, so that it is not tried for every episode."""
         if entrant.load_error is not None:
@@ -41,8 +42,8 @@ class AgentCode:
 
     def load(self, seed: int) -> None:
         """Runs the agent's module, with the global generators seeded by `seed`."""
-        if self.scope is not None:
-            _seed_globals(seed)
+        if self._entrant.builtin is None and self._entrant.file is not None:
+            seed_globals(seed)
         agent_class = self._find_class()
         check_agent_options(self._entrant.name, agent_class, self._entrant.options)
         parameters = inspect.signature(agent_class).parameters
@@ -58,7 +59,7 @@ class AgentCode:
     def make_agent(self, briefing: Briefing) -> Agent[Any, Any]:
         assert self._class is not None
         if self._entrant.builtin is None:
-            _seed_globals(derive_seed(briefing.seed, "globals"))
+            seed_globals(derive_seed(briefing.seed, "globals"))
         supplied = {
             name: Rng(briefing.seed) if name == "rng" else getattr(briefing, name)
             for name in self._asks_for
@@ -68,6 +69,11 @@ class AgentCode:
             message = f"{type(agent).__name__} has no method act(self, observation)."
             raise AgentFailure(FaultKind.LOAD, message)
         return agent
+
+    def _definitions(self) -> list[object]:
+        assert self.scope is not None
+        self.scope.deactivate()
+        return [self._class, *self.scope.modules.values()]
 
     def _find_class(self) -> AgentClass:
         entrant = self._entrant
@@ -86,21 +92,12 @@ class AgentCode:
         return cast(AgentClass, found)
 
 
-_code_of_files: dict[tuple[str, ...], AgentCode] = {}
-
-
 def agent_code(spec: WorldSpec, entrant: Entrant) -> AgentCode:
-    """The entrant's code. A file is loaded again only when its content has changed."""
-    if entrant.file is None:
+    """The entrant's code. A user's is loaded once in each process, each time that it is named."""
+    if entrant.file is None and entrant.agent_class is None:
         return AgentCode(spec, entrant)
-    key = (spec.name, str(entrant.file), entrant.source, entrant.content_hash)
-    if key not in _code_of_files or _code_of_files[key].failure:
-        _code_of_files[key] = AgentCode(spec, entrant)
-    return _code_of_files[key]
-
-
-def _seed_globals(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
-    if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(seed % 2**63)
+    key = (spec.name, entrant.file, entrant.isolated, repr(entrant.options))
+    code: AgentCode | None = entrant.loaded.get(key)
+    if code is None or code.failure:
+        code = entrant.loaded[key] = AgentCode(spec, entrant)
+    return code

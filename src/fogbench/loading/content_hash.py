@@ -7,7 +7,7 @@ from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
 
 _CLUTTER = {"__pycache__", "__MACOSX", ".git", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db"}
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 
 
@@ -22,7 +22,7 @@ def list_files(root: Path) -> tuple[list[Path], list[str]]:
     libraries: list[str] = []
     for parent, folders, names in os.walk(root):
         here = Path(parent)
-        is_bundled = here.name in _LIBRARY_FOLDERS or _ENVIRONMENT_MARKS & {*folders, *names}
+        is_bundled = here.name in LIBRARY_FOLDERS or _ENVIRONMENT_MARKS & {*folders, *names}
         if is_bundled and here != root:
             libraries.append(here.relative_to(root).as_posix())
             folders.clear()
@@ -37,7 +37,7 @@ def bundled_libraries(files: Iterable[PurePosixPath]) -> set[PurePosixPath]:
     found: set[tuple[str, ...]] = set()
     for parts in (file.parts for file in files if not is_clutter(file.parts)):
         for depth, part in enumerate(parts):
-            if part in _LIBRARY_FOLDERS:
+            if part in LIBRARY_FOLDERS:
                 found.add(parts[: depth + 1])
             elif part in _ENVIRONMENT_MARKS and depth:
                 found.add(parts[:depth])

@@ -9,7 +9,10 @@ from typing import Any, Self
 
 from fogbench.core.errors import WorkError
 from fogbench.loading.content_hash import hash_files
-from fogbench.loading.scratch import scratch_folder
+from fogbench.loading.scratch import is_scratch, scratch_folder
+
+MOST_BYTES = 2**30
+MOST_FILES = 20_000
 
 
 class FileCopy:
@@ -28,6 +31,13 @@ class FileCopy:
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process uses the folder, but does not own it.
         return type(None), ()
+
+
+def is_worth_copying(files: Sequence[Path]) -> bool:
+    """No if they are a copy already, or more than isolation would take."""
+    if len(files) > MOST_FILES or is_scratch(files[0]):
+        return False
+    return sum(file.stat().st_size for file in files) <= MOST_BYTES
 
 
 def copy_files(folder: Path, names: Sequence[str]) -> FileCopy:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,12 +12,17 @@ from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError, WorkError
 from fogbench.core.faults import AgentFailure, FaultKind, failure_from
 from fogbench.core.options import Json
-from fogbench.core.player import NOTHING_MEASURED, Player, Usage, load_seconds
+from fogbench.core.player import NOTHING_MEASURED, Footprint, Player, Usage, load_seconds
 from fogbench.core.spec import WorldSpec
 from fogbench.loading.code import agent_code
+from fogbench.loading.generators import rewound
+from fogbench.loading.identity.watch import WATCH
 from fogbench.loading.move_clock import MoveClock
+from fogbench.loading.printed import PRINTED, Printed
 
 EXPLANATION_LIMIT = 200_000
+EPISODE_EXPLANATION_LIMIT = 2_000_000
+"""In characters, for one move and for one episode of a user's agent."""
 
 
 class LocalPlayer(Player):
@@ -25,15 +31,21 @@ class LocalPlayer(Player):
     def __init__(self, spec: WorldSpec, entrant: Entrant, clock: MoveClock | None = None) -> None:
         self.planner = entrant.planner
         self._code = agent_code(spec, entrant)
-        self._scope = self._code.scope
+        self._scope, self._watch = self._code.scope, self._code.watch
         self._read_action = spec.actions.read
         # A clock that is never entered times nothing.
         self._clock = clock or MoveClock()
+        # With no referee, as in a Gymnasium environment, the user's program runs between calls.
+        self._shares_process = clock is None
         self._entrant = entrant
         self._agent: Any = None
         self._move_seconds = 0.0
+        self._printed: Printed | None = None
+        self._keeps_output = False
+        self._explained = 0
 
     def begin(self, briefing: Briefing) -> None:
+        self._printed, self._keeps_output, self._explained = self._scope and Printed(), False, 0
         if self._code.failure is not None:
             raise self._code.failure.with_traceback(None)
         self._move_seconds = briefing.move_seconds
@@ -45,11 +57,13 @@ class LocalPlayer(Player):
             except AgentFailure as failure:
                 self._code.failure = failure
                 raise
+            if self._watch is not None:
+                self._watch.loaded()
         self._agent = self._call(seconds, self._code.make_agent, briefing, loading=True)
 
     def act(self, observation: Any) -> Any:
         if self._scope is not None:
-            self._scope.activate()
+            return self._read_action(self._call(self._move_seconds, self._agent.act, observation))
         try:
             answer = self._clock.call(self._move_seconds, self._agent.act, observation)
         except BaseException as error:
@@ -57,12 +71,20 @@ class LocalPlayer(Player):
         return self._read_action(answer)
 
     def explain(self) -> Json:
-        if not hasattr(self._agent, "explain"):
+        self._keeps_output = True
+        if not hasattr(self._agent, "explain") or self._explained > EPISODE_EXPLANATION_LIMIT:
             return None
+        is_users = self._entrant.builtin is None
         try:
-            return self._call(self._move_seconds, _explanation, self._agent)
+            with rewound(self._agent) if is_users else nullcontext():
+                text = self._call(self._move_seconds, _explanation, self._agent)
         except AgentFailure as failure:
             return {"error": f"explain() failed: {failure.message}"}
+        self._explained += len(text) * is_users
+        if self._explained > EPISODE_EXPLANATION_LIMIT:
+            limit = f"an episode's limit of {EPISODE_EXPLANATION_LIMIT:,} characters"
+            return {"error": f"explain() has passed {limit}. No more is kept."}
+        return json.loads(text, parse_constant=str)
 
     def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
         return self._call(self._move_seconds, partial(question, self._agent), argument)
@@ -71,9 +93,14 @@ class LocalPlayer(Player):
         agent, self._agent = self._agent, None
         if hasattr(agent, "close"):
             self._attempt(lambda agent: agent.close(), agent)
-        if hasattr(agent, "counters"):
-            return Usage(counters=self._attempt(_counters, agent) or {})
-        return NOTHING_MEASURED
+        counters = self._attempt(_counters, agent) if hasattr(agent, "counters") else None
+        if self._watch is not None and agent is not None:
+            self._watch.episode_ended()
+        output = self._printed.text() if self._printed and self._keeps_output else ""
+        return Usage(output, counters=counters or {}) if output or counters else NOTHING_MEASURED
+
+    def footprint(self) -> Footprint | None:
+        return self._watch and self._watch.footprint()
 
     def close(self) -> None:
         if self._scope is not None:
@@ -84,10 +111,17 @@ class LocalPlayer(Player):
     ) -> Any:
         if self._scope is not None:
             self._scope.activate()
+        watched, printed = WATCH.set(self._watch), PRINTED.set(self._printed)
         try:
             return self._clock.call(seconds, function, argument)
         except BaseException as error:
+            self._keeps_output = True
             raise self._blamed(error, loading) from None
+        finally:
+            WATCH.reset(watched)
+            PRINTED.reset(printed)
+            if self._shares_process and self._scope is not None:
+                self._scope.deactivate()
 
     def _blamed(self, error: BaseException, loading: bool = False) -> BaseException:
         """The agent's failure that an error stands for, or the error itself if it is not one."""
@@ -109,11 +143,11 @@ class LocalPlayer(Player):
             return None
 
 
-def _explanation(agent: Any) -> Json:
+def _explanation(agent: Any) -> str:
     text = json.dumps(agent.explain(), default=_as_json)
     if len(text) > EXPLANATION_LIMIT:
         raise AgentFailure(FaultKind.EXCEPTION, f"it is over {EXPLANATION_LIMIT:,} characters.")
-    return json.loads(text, parse_constant=str)
+    return text
 
 
 def _as_json(value: Any) -> Json:

@@ -12,15 +12,16 @@ from pathlib import Path
 
 from fogbench.core.agent import AgentClass
 from fogbench.core.capabilities.submission import SUBMISSION
-from fogbench.core.entrant import SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
+from fogbench.core.entrant import NO_SOURCE, SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json, split_assignments
 from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
 from fogbench.loading.archives import Refusal, is_archive
+from fogbench.loading.class_copy import PortableClass
 from fogbench.loading.content_hash import hash_files, local_modules, submission_files
-from fogbench.loading.copies import copy_files
+from fogbench.loading.copies import copy_files, is_worth_copying
 from fogbench.loading.group_ids import group_id
 from fogbench.loading.scratch import scratch_folder
 from fogbench.loading.scripts import SCRIPT_LIMIT, check_script
@@ -31,7 +32,7 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
     if isinstance(source, Entrant):
         return source
     if not isinstance(source, str | PathLike):
-        return _class_entrant(source)
+        return _class_entrant(spec, source)
     text = fspath(source)
     # Commas are legal in paths, so only one that a `key=` follows starts an option.
     target, *assignments = [text] if _exists(text) else re.split(r",(?=\s*[\w-]+\s*=)", text)
@@ -53,21 +54,16 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
     upload = source if source.is_dir() else upload
     try:
         submission = open_submission(upload, spec.entry_files)
-        folder = submission.entry.parent
-        files = submission_files(folder)
-        content_hash = hash_files(files, folder)
+        files = submission_files(submission.entry.parent)
+        entrant = _from_copy(name, str(source), submission.entry, files)
     except Refusal as refusal:
         return refused_entrant(name, str(source), str(refusal))
     except PermissionError as error:
         reason = f"{error.filename} cannot be read. Check its permissions."
         return refused_entrant(name, str(source), reason)
-    return Entrant(
-        name=name,
-        source=str(source),
-        content_hash=content_hash,
-        file=submission.entry,
-        folder=folder,
-        file_names=_relative(files, folder),
+    return replace(
+        entrant,
+        folder=entrant.file and entrant.file.parent,
         isolated=True,
         notes=submission.notes,
         misnamed=tuple(naming_problems(upload, submission.place, spec.entry_files)),
@@ -125,21 +121,37 @@ def _builtin_entrant(spec: WorldSpec, name: str, options: Mapping[str, Json]) ->
     )
 
 
-def _class_entrant(agent_class: AgentClass) -> Entrant:
-    if not callable(agent_class):
+def _class_entrant(spec: WorldSpec, agent_class: AgentClass) -> Entrant:
+    name = getattr(agent_class, "__name__", type(agent_class).__name__)
+    if hasattr(type(agent_class), "act"):
         raise InputError(
-            f"An agent is made afresh for each episode, so pass the class "
-            f"{type(agent_class).__name__}, not an instance of it."
+            f"An agent is made afresh for each episode, so pass the class {name}, "
+            "not an instance of it."
+        )
+    if not _makes_agents(agent_class):
+        raise InputError(
+            f"{name} is not an agent. Give a class with a method act(self, observation), a "
+            "built-in agent's name or a path. A trained model goes in a file, as policy,path=FILE."
         )
     try:
-        code = inspect.getsource(agent_class).encode()
+        code = sha256(inspect.getsource(agent_class).encode()).hexdigest()
     except (OSError, TypeError):
-        import cloudpickle
+        code = NO_SOURCE
+    portable = PortableClass(agent_class, spec.package)
+    return Entrant(name=name, source=name, content_hash=code, agent_class=portable)
 
-        code = cloudpickle.dumps(agent_class)
-    name = getattr(agent_class, "__name__", type(agent_class).__name__)
-    digest = sha256(code).hexdigest()
-    return Entrant(name=name, source=name, content_hash=digest, agent_class=agent_class)
+
+def _makes_agents(candidate: object) -> bool:
+    """Whether it may be an agent's class, or a function that makes agents."""
+    if not callable(candidate) or hasattr(candidate, "forward"):
+        return False
+    if isinstance(candidate, type):
+        return hasattr(candidate, "act") or inspect.isfunction(candidate.__init__)
+    if inspect.isfunction(candidate) or inspect.ismethod(candidate):
+        parameters = inspect.signature(candidate).parameters.values()
+        needed = (p for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL)
+        return all(parameter.name in SUPPLIED for parameter in needed)
+    return True
 
 
 def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
@@ -157,20 +169,25 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
         class_name = class_name or "Agent"
         check_script(path, class_name)
     file = path.resolve()
-    files = local_modules(file)
-    return Entrant(
-        name=target,
-        source=str(file) + target.removeprefix(location),
-        content_hash=hash_files(files, file.parent),
-        file=file,
-        file_names=_relative(files, file.parent),
-        class_name=class_name,
-        isolated=file.suffix.lower() != ".py",
+    entrant = _from_copy(
+        target, str(file) + target.removeprefix(location), file, local_modules(file)
     )
+    return replace(entrant, class_name=class_name, isolated=file.suffix.lower() != ".py")
 
 
-def _relative(files: list[Path], folder: Path) -> tuple[str, ...]:
-    return tuple(file.relative_to(folder).as_posix() for file in files)
+def _from_copy(name: str, source: str, entry: Path, files: list[Path]) -> Entrant:
+    """Takes an agent's files now, so that its hash is that of what will play."""
+    names = tuple(file.relative_to(entry.parent).as_posix() for file in files)
+    copy = copy_files(entry.parent, names) if is_worth_copying(files) else None
+    return Entrant(
+        name=name,
+        source=source,
+        content_hash=copy.content_hash if copy else hash_files(files, entry.parent),
+        file=copy.folder / entry.name if copy else entry,
+        origin=entry.parent,
+        file_names=names,
+        copy=copy,
+    )
 
 
 def _exists(location: str) -> bool:

@@ -15,6 +15,10 @@ def scratch_folder() -> Path:
     return Path(tempfile.mkdtemp(dir=_root().name)).resolve()
 
 
+def is_scratch(path: Path | str) -> bool:
+    return f"{os.sep}{_PREFIX}" in str(path)
+
+
 @cache
 def _root() -> tempfile.TemporaryDirectory[str]:
     _remove_those_of_killed_processes()

@@ -9,6 +9,7 @@ from types import ModuleType
 
 from fogbench.core.errors import InputError
 from fogbench.core.text import read_bytes, read_text
+from fogbench.loading.module_scope import ModuleScope, Scope
 
 SCRIPT_LIMIT = 20_000_000
 
@@ -48,6 +49,8 @@ def run_script(file: Path) -> ModuleType:
     """Runs a file as a module named after it, so that its siblings and pickles can find it."""
     name = file.stem if file.stem not in sys.modules else f"{file.stem}_agent"
     module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    exec(compile(script_text(file), str(file), "exec", dont_inherit=True), module.__dict__)
+    module.__file__, shown = str(file), file
+    if isinstance(scope := Scope.active, ModuleScope):
+        module.__file__, shown = str(scope.home / file.name), scope.locate(file)[1]
+    exec(compile(script_text(file), str(shown), "exec", dont_inherit=True), module.__dict__)
     return module

@@ -5,7 +5,8 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from fogbench.core.errors import InputError
+from fogbench.core.errors import InputError, warn
+from fogbench.loading.identity.source import unseeded_chance
 from fogbench.runs.execute.batches import EpisodeBatch, Executor
 from fogbench.runs.store.plan import TOURNAMENT, Lineup, Lineups, Settings
 from fogbench.runs.store.reader import StoredLineup
@@ -42,7 +43,6 @@ def complete_run(
     total = episodes * len(stored)
     done = reused = sum(map(run.played, stored))
     sizes: dict[int, int] = {}
-    explain_below = EXPLAINED_EPISODES if run.path else 0
 
     def batches() -> Iterator[EpisodeBatch]:
         # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
@@ -51,6 +51,9 @@ def complete_run(
             unfinished = []
             for kept, lineup, missing in turns:
                 if numbers := tuple(islice(missing, sizes.get(kept.id, 1))):
+                    # A user's explain() may change their agent, so it is called with no file too.
+                    explains = run.path or not all(e.builtin for e in lineup.entrants.values())
+                    explain_below = EXPLAINED_EPISODES if explains else 0
                     yield EpisodeBatch(settings, kept.id, lineup, numbers, explain_below)
                     if numbers[-1] < episodes - 1:
                         unfinished.append((kept, lineup, missing))
@@ -60,7 +63,7 @@ def complete_run(
         progress(done, total)
     with closing(executor.play(batches())) as played_batches:
         for played in played_batches:
-            run.add(played.lineup_id, played.rows)
+            run.add(played.lineup_id, played.rows, played.footprints)
             count = len(played.rows)
             fitting = int(count * _BATCH_SECONDS / max(played.seconds, 1e-6))
             if count < episodes:
@@ -68,7 +71,14 @@ def complete_run(
             done += count
             if progress:
                 progress(done, total)
+    for remark in [*run.remarks(), *_chance_remarks(lineups)]:
+        warn(remark)
     return Completed(stored, done - reused, reused)
+
+
+def _chance_remarks(lineups: Lineups) -> list[str]:
+    entrants = {e.name: e for lineup in lineups for e in lineup.entrants.values()}
+    return [remark for entrant in entrants.values() if (remark := unseeded_chance(entrant))]
 
 
 def check_episode_count(name: str, count: int) -> None:

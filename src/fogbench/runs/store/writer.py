@@ -2,19 +2,25 @@
 
 import json
 import platform
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
+from functools import cached_property
 from os import PathLike
 
-from fogbench.core.entrant import VERSION_PREFIX, Entrant
-from fogbench.core.errors import InputError
+from fogbench.core.entrant import NO_SOURCE, VERSION_PREFIX, Entrant
+from fogbench.core.errors import InputError, warn
+from fogbench.core.player import Footprint
 from fogbench.core.text import at_home
+from fogbench.core.world import Role
+from fogbench.loading.identity.inputs import present_inputs
 from fogbench.runs.store.database import explained_errors
+from fogbench.runs.store.input_record import InputLog, InputRecord
 from fogbench.runs.store.plan import Lineups, Settings
 from fogbench.runs.store.reader import Run, StoredAgent, StoredLineup
 from fogbench.runs.store.rows import Row
 from fogbench.version import VERSION
+
+_SERVERS_UNSEEN = "Its stored episodes are reused. If its server has changed, use another run file."
 
 
 class RunWriter(Run):
@@ -35,16 +41,45 @@ class RunWriter(Run):
                 self._database.rollback()
                 if changed:
                     raise self._frozen_error()
+        self._keep_records()
         stored = {lineup.id: lineup for lineup in self.lineups()}
         return [_with_plan(stored[id_], episodes) for id_ in ids]
 
-    def add(self, lineup_id: int, rows: Iterable[Row]) -> None:
+    def add(
+        self, lineup_id: int, rows: Iterable[Row], footprints: Mapping[Role, Footprint] = {}
+    ) -> None:
         """Stores episodes for good: once this returns, not even `kill -9` loses them."""
         if self.frozen:
             raise self._frozen_error()
+        for role, footprint in footprints.items():
+            if log := self._logs.get(self._seats(lineup_id)[role]):
+                log.add(footprint)
+        self._keep_records()
         insert = f"INSERT OR IGNORE INTO episodes VALUES ({lineup_id:d}{', ?' * len(Row._fields)})"
         with explained_errors(self.path), self._database:
             self._database.executemany(insert, rows)
+
+    def remarks(self) -> list[str]:
+        """Says what may make the planned agents' scores differ from those of another run."""
+        return [remark for log in self._logs.values() for remark in log.remarks()]
+
+    @cached_property
+    def _logs(self) -> dict[int, InputLog]:
+        """For each planned agent outside isolation, by its id."""
+        return {}
+
+    def _keep_records(self) -> None:
+        for agent_id, log in self._logs.items():
+            if not self.frozen and (record := asdict(log.record)) != self.note(
+                f"inputs {agent_id}"
+            ):
+                self.set_note(f"inputs {agent_id}", record)
+
+    def _seats(self, lineup_id: int) -> dict[Role, int]:
+        seats: dict[Role, int] = json.loads(
+            self._select("agents FROM lineups WHERE id = ?", lineup_id)[0][0]
+        )
+        return seats
 
     def _adopt(self, settings: Settings) -> None:
         if self.note("settings") is None:
@@ -72,7 +107,7 @@ class RunWriter(Run):
                 f"{change} One run cannot mix the two, so use another file. "
                 "This one can still be reported and replayed."
             )
-        warnings.warn(f"{change} It is frozen, so these are its stored results.", stacklevel=1)
+        warn(f"{change} It is frozen, so these are its stored results.")
 
     def _as_stored(self, entrant: Entrant, stored: StoredAgent | None) -> Entrant:
         """The entrant with the identity under which this run keeps its episodes."""
@@ -84,10 +119,9 @@ class RunWriter(Run):
             was = f"{VERSION_PREFIX}1"
         if was != entrant.content_hash:
             result = "keeps its stored results" if self.frozen else "plays its episodes again"
-            warnings.warn(
+            warn(
                 f"The built-in agent {entrant.name} has changed since it played in {self.path}. "
-                f"This {'frozen ' * self.frozen}run {result}.",
-                stacklevel=1,
+                f"This {'frozen ' * self.frozen}run {result}."
             )
             if not self.frozen:
                 return entrant
@@ -101,13 +135,12 @@ class RunWriter(Run):
         entrants = {key: self._as_stored(e, stored.get(e.name)) for key, e in given.items()}
         agent_ids = {key: self._agent_id(entrant) for key, entrant in entrants.items()}
         names = {entrant.name for entrant in entrants.values()}
-        identities = {_identity(entrant) for entrant in entrants.values()}
+        current = set(agent_ids.values())
         for old in before:
-            changed = any(
-                agent.name in names and _identity(agent) not in identities
-                for agent in old.agents.values()
-            )
-            if changed or not keep:
+            if not keep or any(
+                old.agents[role].name in names and agent_id not in current
+                for role, agent_id in self._seats(old.id).items()
+            ):
                 self._database.execute("UPDATE lineups SET planned = 0 WHERE id = ?", (old.id,))
         (last,) = self._select("coalesce(max(position), 0) FROM lineups")[0]
         ids = []
@@ -132,12 +165,43 @@ class RunWriter(Run):
             entrant.planner,
             entrant.isolated,
         )
+        identity, record = _identity(agent), None
+        if entrant.has_free_access:
+            identity, record = self._version_of(entrant)
         self._database.execute(
             "INSERT INTO agents (identity, description) VALUES (?, ?) "
             "ON CONFLICT (identity) DO UPDATE SET description = excluded.description",
-            (_identity(agent), json.dumps(asdict(agent))),
+            (identity, json.dumps(asdict(agent))),
         )
-        return int(self._select("id FROM agents WHERE identity = ?", _identity(agent))[0][0])
+        agent_id = int(self._select("id FROM agents WHERE identity = ?", identity)[0][0])
+        if record is not None:
+            self._logs[agent_id] = InputLog(entrant.name, record)
+        return agent_id
+
+    def _version_of(self, entrant: Entrant) -> tuple[str, InputRecord]:
+        """Finds a stored agent with the same code whose inputs are the same too, or a new one."""
+        present = present_inputs(entrant) if self.path else {}
+        rows = self._select("id, identity, description FROM agents ORDER BY id DESC")
+        objections = []
+        for agent_id, identity, description in rows:
+            name, content_hash, *version = json.loads(identity)
+            had_no_source = not version and entrant.content_hash == NO_SOURCE
+            if name != entrant.name or not (content_hash == entrant.content_hash or had_no_source):
+                continue
+            if note := self.note(f"inputs {agent_id}"):
+                record = InputRecord(**note)
+                if not (objection := record.objection(present)):
+                    if record.used_network:
+                        warn(f"{name} uses the network. {_SERVERS_UNSEEN}")
+                    return identity, record
+                objections.append(objection)
+            elif not json.loads(description)["isolated"]:
+                if self.frozen or entrant.folder:
+                    return identity, InputRecord(present)
+                objections.append("the run file does not say which data it read")
+        if objections and not self.frozen:
+            warn(f"{entrant.name} plays its episodes again, because {objections[0]}.")
+        return json.dumps([entrant.name, entrant.content_hash, len(rows)]), InputRecord(present)
 
     def _frozen_error(self) -> InputError:
         return InputError(f"{self.path} is frozen, so it cannot be changed. Use another file.")

@@ -38,5 +38,6 @@ SPEC = WorldSpec(
     },
     line_up=("simple", "logical", "optimal"),
     optima=optima,
+    provided_modules=("Agent", "Action", "Orientation", "Percept"),
     episodes=10_000,
 )

@@ -1,0 +1,151 @@
+"""Finding the agent in a whole shell or simulator, where a student has filled in one language."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from enum import IntEnum
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from fogbench.core.capabilities.layout import Located
+from fogbench.core.capabilities.program import MANIFEST
+from fogbench.core.errors import InputError
+from fogbench.loading.content_hash import local_modules
+from fogbench.loading.submissions import listed
+from fogbench.worlds.wumpus.courses import forms
+from fogbench.worlds.wumpus.courses.forms import FORMS, Form, form_of, source_text
+from fogbench.worlds.wumpus.courses.recipes import cpp_files, java_files
+from fogbench.worlds.wumpus.options import UCI
+
+_FILE_NAMES = {name for form in FORMS for name in form.file_names}
+_COMMENTS = {
+    True: re.compile(r"#.*"),
+    False: re.compile(r"//[^\n]*|/\*.*?(\*/|\Z)", re.DOTALL),
+}
+"""In Python, and in the other languages."""
+
+# These match code with its comments and all its spaces taken out.
+_ONLY_CLIMBS = re.compile(r"getAction\([\w,]*\)[:{]return[\w.:]*CLIMB;?(\}|$)")
+_READS_KEYS = re.compile(r"Process\([\w,&]*\).{0,150}?(cin>>|input\()")
+_ANSWERS_OTHERWISE = re.compile(r"return(?!Action\.GOFORWARD)")
+_PASSES_ON = re.compile(r"return\w+\.Process\(")
+
+
+class _Work(IntEnum):
+    """How much a file is worth playing, from the most to the least."""
+
+    FILLED_IN = 0
+    DOES_NOT_COMPILE = 1
+    BLANK = 2
+    READS_KEYS = 3
+
+
+_PASSED_OVER = {
+    _Work.DOES_NOT_COMPILE: "is not valid Python 3",
+    _Work.FILLED_IN: "is a copy further down",
+}
+
+
+class _Candidate(NamedTuple):
+    place: PurePosixPath
+    form: Form
+    work: _Work
+
+
+def locate(folder: Path, paths: Sequence[PurePosixPath]) -> Located | None:
+    found = [
+        _Candidate(path, form, _work(folder / path, form))
+        for path in paths
+        if path.name in _FILE_NAMES and (form := form_of(folder / path))
+    ]
+    if not found:
+        return None
+    depth = min(len(candidate.place.parts) for candidate in found)
+    if any(_is_our_own(folder / path) for path in paths if len(path.parts) <= depth):
+        return None
+    found = [candidate for candidate in found if not _is_called(folder, candidate)]
+    chosen = _choose(found)
+    notes = [
+        f"Passed over {other.place}, which {_PASSED_OVER[other.work]}."
+        for other in found
+        if other.work in _PASSED_OVER and other != chosen
+    ]
+    if chosen.work is _Work.BLANK:
+        notes.append(f"{chosen.place} is as the course handed it out: nothing is filled in.")
+    return Located(chosen.place, (f"Took {chosen.place}, {chosen.form.about}.", *notes))
+
+
+def sources_with(file: Path) -> list[Path]:
+    form = form_of(file)
+    if form is None or form.language == forms.PYTHON:
+        return []
+    return sorted(java_files(file) if form.language == forms.JAVA else cpp_files(file))
+
+
+def _choose(candidates: list[_Candidate]) -> _Candidate:
+    work = min(candidate.work for candidate in candidates)
+    best = [candidate for candidate in candidates if candidate.work is work]
+    if work is _Work.READS_KEYS:
+        raise InputError(
+            f"No agent is filled in: {listed(candidate.place for candidate in best)} would only "
+            "read moves from the keyboard."
+        )
+    if work is _Work.BLANK:
+        return min(best, key=lambda candidate: FORMS.index(candidate.form))
+    # Students keep old copies in folders below the one that they work in.
+    depths = {form: min(len(c.place.parts) for c in best if c.form is form) for _, form, _ in best}
+    best = [c for c in best if len(c.place.parts) == depths[c.form]]
+    if len(best) > 1:
+        raise InputError(
+            f"It is ambiguous which agent is meant: {listed(c.place for c in best)} are all "
+            "filled in. Keep one, or give that file in place of the folder."
+        )
+    return best[0]
+
+
+def _is_our_own(file: Path) -> bool:
+    """Whether it is an agent in Fogbench's own form, which then comes before any course's."""
+    if file.name == "Agent.py":
+        return form_of(file) is None and forms.has_our_class(source_text(file))
+    return file.name in ("agent.py", MANIFEST) and form_of(file) is None
+
+
+def _is_called(folder: Path, candidate: _Candidate) -> bool:
+    """Whether it is Holder's `Agent.py`, and the `PyAgent.py` beside it is the way in."""
+    file = folder / candidate.place
+    caller = file.with_name("PyAgent.py")
+    return (
+        candidate.form is forms.HOLDER_CLASS
+        and form_of(caller) is not None
+        and file in local_modules(caller)
+    )
+
+
+def _work(file: Path, form: Form) -> _Work:
+    code = _bare_code(file)
+    if form.variant == UCI:
+        if _ONLY_CLIMBS.search(code):
+            return _Work.BLANK
+    elif _READS_KEYS.search(code):
+        return _Work.READS_KEYS
+    elif form is forms.HOLDER_FUNCTIONS:
+        if _PASSES_ON.search(code) and _READS_KEYS.search(_bare_code(file.with_name("Agent.py"))):
+            return _Work.READS_KEYS
+        if not _ANSWERS_OTHERWISE.search(code):
+            return _Work.BLANK
+    if form.language == forms.PYTHON and not all(map(_compiles, local_modules(file))):
+        return _Work.DOES_NOT_COMPILE
+    return _Work.FILLED_IN
+
+
+def _bare_code(file: Path) -> str:
+    return "".join(_COMMENTS[file.suffix == ".py"].sub("", source_text(file)).split())
+
+
+def _compiles(file: Path) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source_text(file), file.name, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from fogbench.core.capabilities.layout import Layout
+from fogbench.core.errors import InputError
 from fogbench.core.text import shortened
 from fogbench.loading.archives import (
     Refusal,
@@ -31,11 +33,15 @@ class Submission:
     """Where that file was in the upload, such as `7/agent.py`."""
     notes: tuple[str, ...]
     """What was put right or left out."""
+    has_course_layout: bool = False
+    """The world's `layout` found it, so the statement's naming does not apply."""
 
 
-def open_submission(upload: Path, entry_files: Sequence[str]) -> Submission:
+def open_submission(
+    upload: Path, entry_files: Sequence[str], layout: Layout | None = None
+) -> Submission:
     """The submission in a folder or an archive. Raises `Refusal` if there is not exactly one."""
-    return _open(upload, entry_files, MAX_NESTED_ZIPS)
+    return _open(upload, entry_files, layout, MAX_NESTED_ZIPS)
 
 
 def is_upload(path: Path, entry_files: Sequence[str]) -> bool:
@@ -71,7 +77,9 @@ def listed(names: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submission:
+def _open(
+    upload: Path, entry_files: Sequence[str], layout: Layout | None, depth_left: int
+) -> Submission:
     if upload.is_file() and stands_in_for(upload.name, entry_files):
         return _converted(upload.parent, PurePosixPath(upload.name), [], entry_files, [])
     folder, left_out = (upload, []) if upload.is_dir() else _unpack(upload)
@@ -80,6 +88,11 @@ def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submissi
     if is_tar(upload.name) and not upload.is_dir():
         notes.append(f"Unpacked {upload.name}, which is a tar archive and not a zip.")
     paths = [PurePosixPath(file.relative_to(folder).as_posix()) for file in files]
+    try:
+        if located := layout and layout.locate(folder, paths):
+            return Submission(folder / located.place, located.place, (*notes, *located.notes), True)
+    except InputError as error:
+        raise Refusal(str(error)) from None
     if place := _find_entry(paths, entry_files):
         notes += _layout_notes(place, paths, entry_files, levels=0 if upload.is_dir() else 1)
         return Submission(folder / place, place, tuple(notes))
@@ -100,7 +113,7 @@ def _open(upload: Path, entry_files: Sequence[str], depth_left: int) -> Submissi
         raise Refusal(" ".join([reason, *notes[:_NAMES_SHOWN]]))
     if not depth_left:
         raise Refusal(f"Its zips are nested more than {MAX_NESTED_ZIPS} deep. Zip the folder once.")
-    inner = _open(folder / archives[0], entry_files, depth_left - 1)
+    inner = _open(folder / archives[0], entry_files, layout, depth_left - 1)
     notes.append(f"Unpacked {archives[0]}, a zip inside the submission.")
     return replace(inner, place=archives[0] / inner.place, notes=(*notes, *inner.notes))
 

@@ -59,7 +59,7 @@ def test_every_folder_has_its_place():
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_one_way(layer):
-    allowed = {layer, "version", *MAY_IMPORT[layer]}
+    allowed = {layer, "version", "start_up", *MAY_IMPORT[layer]}
     wrong = {
         (name, parts[0])
         for name, tree in sources(layer)

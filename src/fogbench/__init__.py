@@ -4,6 +4,9 @@ Everything that a researcher or a world's author needs is here. Start with `eval
 or with `World` and `WorldSpec`.
 """
 
+from fogbench import start_up as _start_up  # noqa: F401
+
+# isort: split
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

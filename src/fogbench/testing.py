@@ -82,6 +82,10 @@ class WorldConformance:
         assert [frame.outcome for frame in played.frames[:-1]] == [None] * (len(played.frames) - 1)
         assert {"return", "steps", *spec.headline} <= set(spec.metrics)
         assert set(spec.metrics) <= set(played.episode.metrics)
+        for name, metric in spec.metrics.items():
+            if metric.bounds is not None:
+                least, most = metric.bounds(played.settings.world_options())
+                assert least <= played.episode.metrics[name] <= most
         rewards = [frame.rewards[spec.roles[0]] for frame in played.frames[1:]]
         assert abs(played.episode.metrics["return"] - sum(rewards)) < 1e-9
         with played.settings.open_world() as world:

@@ -148,7 +148,6 @@ def test_eval_says_when_it_reuses_episodes(cli):
     assert "against" not in fresh
     resumed = cli(*command, "-n", 3).stdout
     assert "1 played, 2 reused" in resumed
-    assert "after retraining" in resumed
 
 
 def test_eval_names_the_opponent(cli):

@@ -184,3 +184,80 @@ def test_explanations_and_counters_are_kept_and_never_cause_a_fault():
     assert first == {"rooms": [[1, 1]], "odds": [1.0]}
     assert "ZeroDivisionError" in second["error"]
     assert (episode.faults, episode.metrics["thoughts"], episode.metrics["return"]) == ((), 2, -2)
+
+
+@pytest.mark.parametrize("answer", [np.array(1), np.array([1]), np.int8(1)], ids=repr)
+def test_a_trained_policys_array_is_an_action(answer):
+    class Agent:
+        def act(self, percept):
+            return answer
+
+    episode = fogbench.play("wumpus", Agent, options={"max_steps": 1}).episode
+    assert (episode.faults, episode.actions) == ((), {"agent": [1]})
+
+
+def test_neither_explaining_nor_storing_changes_a_score(tmp_path):
+    class Silent:
+        def __init__(self, rng):
+            self.rng, self.generator = rng, np.random.default_rng(rng.getrandbits(32))
+            self.plan = ["left"]
+
+        def draw(self):
+            return self.rng.random() + random.random() + np.random.rand() + self.generator.random()
+
+        def act(self, percept):
+            return self.plan[-1] if self.draw() < 2 else "forward"
+
+    class Drawing(Silent):
+        explain = Silent.draw
+
+    class Meddling(Silent):
+        def explain(self):
+            self.plan.append("right")
+
+    def means(out):
+        options = {"max_steps": 20}
+        agents = [Silent, Drawing, Meddling]
+        result = fogbench.evaluate("wumpus", agents, n=10, options=options, out=out, jobs=1)
+        return [agent.metrics for agent in result.agents]
+
+    silent, drawing, meddling = means(None)
+    assert silent == drawing != meddling
+    assert means(tmp_path / "run.fog") == [silent, drawing, meddling]
+
+
+def test_an_episodes_explanations_have_a_limit_that_is_stated():
+    class Agent:
+        def act(self, percept):
+            return "left"
+
+        def explain(self):
+            return "x" * 190_000
+
+    given = fogbench.play("wumpus", Agent, options={"max_steps": 13}).episode.explanations["agent"]
+    assert given[:10] == ["x" * 190_000] * 10
+    assert "limit of 2,000,000 characters" in given[10]["error"]
+    assert given[11:] == [None, None]
+
+
+def test_faults_are_grouped_by_their_place(write):
+    agent = write(
+        "a.py",
+        """
+        import random
+        class Agent:
+            def act(self, percept):
+                if random.random() < 0.3: return random.choice([])
+                if random.random() < 0.5: return random.choice([])
+                return {}[random.random()]
+        """,
+    )
+    (summary,) = fogbench.evaluate("wumpus", agent, n=30).agents
+    causes = sorted(group.example.cause.partition(":")[0] for group in summary.fault_groups)
+    assert causes == ["IndexError", "IndexError", "KeyError"]
+
+
+@pytest.mark.parametrize("given", [object(), int, lambda percept: "left", 3])
+def test_what_is_no_agent_is_refused_before_play(given):
+    with pytest.raises(fogbench.InputError, match="is not an agent"):
+        fogbench.evaluate("wumpus", [given], progress=pytest.fail)

@@ -1,7 +1,7 @@
 """The tiger problem, as a world in a package of its own."""
 
 from fogbench import BuiltinAgent, Metric, WorldSpec, enum_codec
-from fogbench_tiger.rules import Action, TigerOptions, TigerWorld
+from fogbench_tiger.rules import TIGER, TREASURE, Action, TigerOptions, TigerWorld
 
 SPEC = WorldSpec(
     name="tiger",
@@ -11,8 +11,12 @@ SPEC = WorldSpec(
     rules={1: TigerWorld},
     actions=enum_codec(Action),
     metrics={
-        "return": Metric("The sum of the rewards.", higher_is_better=True),
-        "steps": Metric("Actions taken."),
+        "return": Metric(
+            "The sum of the rewards.",
+            higher_is_better=True,
+            bounds=lambda options: (TIGER - options.max_steps + 1, TREASURE),
+        ),
+        "steps": Metric("Actions taken.", bounds=lambda options: (1, options.max_steps)),
         "eaten": Metric("Opened the tiger's door.", higher_is_better=False, rate=True),
     },
     agents={

@@ -6,10 +6,11 @@ import pkgutil
 import sys
 import warnings
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
+from fogbench import start_up
 from fogbench.cli import commands
 from fogbench.core.errors import FogbenchError, InputError
 from fogbench.core.text import printable
@@ -39,15 +40,31 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *where: f"Warning: {printable(str(message))}\n"
+    status = _run()
+    if start_up.IS_THE_COMMAND and "fogbench.loading.module_scope" in sys.modules:
+        from fogbench.loading.leftovers import end_leftovers
+
+        end_leftovers(status)
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
-        build_app()(prog_name="fogbench")
+        app = build_app()
+        start_up.started()
+        app(prog_name="fogbench")
+    except SystemExit as ending:
+        if ending.code == start_up.INTERRUPTED:
+            print("Interrupted.", file=sys.stderr)
+        return int(ending.code or 0)
     except Exception as error:
         if os.environ.get("FOGBENCH_TRACEBACK"):
             raise
-        _fail(error)
+        return _fail(error)
+    return 0
 
 
-def _fail(error: Exception) -> NoReturn:
+def _fail(error: Exception) -> int:
     if isinstance(error, FogbenchError | OSError):
         message = str(error)
     else:
@@ -56,7 +73,7 @@ def _fail(error: Exception) -> NoReturn:
             "Run `fogbench --traceback ...` to see where."
         )
     print(f"Error: {printable(message)}", file=sys.stderr)
-    sys.exit(2 if isinstance(error, InputError) else 1)
+    return 2 if isinstance(error, InputError) else 1
 
 
 def _show_version(wanted: bool) -> None:

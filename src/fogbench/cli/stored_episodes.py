@@ -1,4 +1,4 @@
-"""`play --run`: finding the episode that the user means, and playing it again."""
+"""`play --run`: finding the episode that the user means, to show it or to play it again."""
 
 import sys
 from pathlib import Path
@@ -6,14 +6,15 @@ from pathlib import Path
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.text import printable
 from fogbench.course.intake.teams import find_again
-from fogbench.runs.playthrough import Playthrough, Watcher, play_again
-from fogbench.runs.store.reader import Run, StoredLineup, open_run
+from fogbench.runs.playthrough import Playthrough, Watcher, play_again, show_stored
+from fogbench.runs.store.reader import Run, StoredAgent, StoredLineup, open_run
 
 
 def play_stored(
     path: Path,
     names: list[str],
     number: int,
+    live: bool,
     isolate: bool | None,
     tier: str | None,
     watch: Watcher | None,
@@ -23,7 +24,15 @@ def play_stored(
             names = names[1:]
         asked = number
         lineup, number = _find(run, names, asked)
-        print(printable(f"Episode {asked}: {_in_words(lineup)}."), file=sys.stderr)
+        how = "played live" if live else "as it is stored. Add --live to play it again"
+        print(printable(f"Episode {asked}: {_in_words(lineup)}, {how}."), file=sys.stderr)
+        if not live:
+            return show_stored(run, lineup, number, watch)
+        if made := [a.name for a in lineup.agents.values() if _is_from_python(a)]:
+            raise InputError(
+                f"{made[0]} has no file, so the command line cannot play it again. "
+                "Drop --live to see the stored episode."
+            )
         playthrough = play_again(
             run, lineup, number, isolate=isolate, tier=tier, watch=watch, resolve=find_again
         )
@@ -52,6 +61,11 @@ def _find(run: Run, names: list[str], number: int) -> tuple[StoredLineup, int]:
             return lineup, number
     known = [" ".join(_names(lineup)) for lineup in lineups[:20]]
     raise unknown_name(f"agent in {run.path}:", " ".join(names), known)
+
+
+def _is_from_python(agent: StoredAgent) -> bool:
+    """Whether it was a class or a person. Every other agent is built in or has a path."""
+    return not agent.builtin and agent.source == Path(agent.source).name
 
 
 def _in_words(lineup: StoredLineup) -> str:

@@ -57,6 +57,8 @@ def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
     def read(answer: object) -> Numbered:
         if isinstance(answer, actions):
             return answer
+        if getattr(answer, "shape", None) in ((), (1,)) and hasattr(answer, "item"):
+            answer = answer.item()  # Trained policies answer with an array or a tensor.
         action = None
         if isinstance(answer, str):
             action = by_name.get(answer.strip().lower())

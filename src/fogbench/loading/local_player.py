@@ -45,7 +45,8 @@ class LocalPlayer(Player):
         self._explained = 0
 
     def begin(self, briefing: Briefing) -> None:
-        self._printed, self._keeps_output, self._explained = self._scope and Printed(), False, 0
+        self._printed = Printed() if self._scope else None
+        self._keeps_output, self._explained = False, 0
         if self._code.failure is not None:
             raise self._code.failure.with_traceback(None)
         self._move_seconds = briefing.move_seconds
@@ -100,7 +101,7 @@ class LocalPlayer(Player):
         return Usage(output, counters=counters or {}) if output or counters else NOTHING_MEASURED
 
     def footprint(self) -> Footprint | None:
-        return self._watch and self._watch.footprint()
+        return self._watch.footprint() if self._watch else None
 
     def close(self) -> None:
         if self._scope is not None:

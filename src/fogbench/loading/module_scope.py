@@ -20,6 +20,8 @@ class Scope:
     """One agent's working directory and output streams. One scope is active at a time."""
 
     active: ClassVar["Scope | None"] = None
+    was_entered: ClassVar[bool] = False
+    """Whether any user's agent has run in this process."""
 
     def __init__(self) -> None:
         self.modules: dict[str, ModuleType] = {}
@@ -30,7 +32,7 @@ class Scope:
         if Scope.active is not self:
             if Scope.active is not None:
                 Scope.active.deactivate()
-            Scope.active = self
+            Scope.active, Scope.was_entered = self, True
             self._enter()
 
     def deactivate(self) -> None:

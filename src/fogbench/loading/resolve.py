@@ -146,7 +146,8 @@ def _makes_agents(candidate: object) -> bool:
     if not callable(candidate) or hasattr(candidate, "forward"):
         return False
     if isinstance(candidate, type):
-        return hasattr(candidate, "act") or inspect.isfunction(candidate.__init__)
+        # A constructor may set `act` itself.
+        return hasattr(candidate, "act") or inspect.isfunction(getattr(candidate, "__init__", None))
     if inspect.isfunction(candidate) or inspect.ismethod(candidate):
         parameters = inspect.signature(candidate).parameters.values()
         needed = (p for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL)

@@ -21,15 +21,16 @@ def is_scratch(path: Path | str) -> bool:
 
 @cache
 def _root() -> tempfile.TemporaryDirectory[str]:
-    _remove_those_of_killed_processes()
+    remove_those_of_killed_processes()
     prefix = f"{_PREFIX}{os.getpid()}-"
     return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
 
 
-def _remove_those_of_killed_processes() -> None:
-    import psutil
-
+@cache
+def remove_those_of_killed_processes() -> None:
     for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        import psutil
+
         with suppress(ValueError, OverflowError):
             if not psutil.pid_exists(int(folder.name.removeprefix(_PREFIX).partition("-")[0])):
                 shutil.rmtree(folder, ignore_errors=True)

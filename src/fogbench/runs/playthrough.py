@@ -3,7 +3,7 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -13,12 +13,12 @@ from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 from fogbench.core.file_sets import written_options
 from fogbench.core.options import Json
-from fogbench.core.player import Player
+from fogbench.core.player import Footprint, Player
 from fogbench.core.referee import Referee
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
-from fogbench.core.stepper import Stepper
+from fogbench.core.stepper import Stepper, replay
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.loading.resolve import resolve_entrant
@@ -62,6 +62,7 @@ class Playthrough(ShownInNotebooks):
     agents: Mapping[Role, str]
     episode: Episode
     frames: Sequence[Frame]
+    _footprints: Mapping[Role, Footprint] = field(default_factory=dict, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Json]:
         """Returns the object that `fogbench play --json` prints."""
@@ -142,10 +143,25 @@ def play(
         return play_episode(settings, seats, seeds, watch)
     with start_run(out) as run:
         lineup = Lineup({role: _as_entrant(seat) for role, seat in seats.items()})
-        (stored,) = run.plan(settings, [lineup], episode + 1, keep_others=True)
+        stored = run.plan_one(settings, lineup, episode)
         playthrough = play_episode(settings, seats, seeds, watch)
-        run.add(stored.id, [to_row(episode, playthrough.episode)])
+        run.add(stored.id, [to_row(episode, playthrough.episode)], playthrough._footprints)
     return playthrough
+
+
+def show_stored(
+    run: Run, lineup: StoredLineup, number: int, watch: Watcher | None = None
+) -> Playthrough:
+    """Returns a stored episode as it was played. No agent is run, so none need still exist."""
+    settings, seeds, episode = run.settings, run.seeds(lineup, number), run.episode(lineup, number)
+    frames = []
+    with settings.open_world(number) as world:
+        for frame in replay(settings.spec, world, seeds, episode):
+            frames.append(frame)
+            if watch:
+                watch(world, frame)
+    names = {role: agent.name for role, agent in lineup.agents.items()}
+    return Playthrough(settings, seeds, names, episode, frames)
 
 
 def play_again(
@@ -212,8 +228,9 @@ def play_episode(
         finally:
             usage = referee.end()
         episode = stepper.episode(settings.scored_role, usage)
+        footprints = referee.footprints()
     names = {role: seat.name for role, seat in seats.items()}
-    return Playthrough(settings, seeds, names, episode, frames)
+    return Playthrough(settings, seeds, names, episode, frames, footprints)
 
 
 def _advance(referee: Referee, stepper: Stepper, people: Mapping[Role, Person]) -> None:

@@ -8,18 +8,18 @@ from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation
 @pytest.mark.parametrize(
     ("episodes", "low", "high", "exact", "expected"),
     [
-        (2, -5, -5, False, "too few episodes"),
-        (9, 0, 0, False, "too few episodes"),
-        (3, 0.1, 0.1 + 1e-16, False, "too few episodes"),
+        (1, None, None, False, "too few episodes"),
+        (9, None, None, False, "this in every episode"),
+        (9, -6, 1, False, "too close to call"),
         (2, -6, -4, False, "b is better"),
         (10, -5, -5, False, "b is better"),
         (10, 0, 0, False, "the same"),
         (2, -5, -5, True, "b is better"),
     ],
 )
-def test_a_few_equal_differences_give_no_verdict(episodes, low, high, exact, expected):
+def test_a_verdict_follows_from_the_interval(episodes, low, high, exact, expected):
     agents = [AgentSummary("a", False, 100, 0, {}), AgentSummary("b", False, episodes, 0, {})]
-    pair = Comparison("a", "b", "return", (low + high) / 2, low, high)
+    pair = Comparison("a", "b", "return", -5, low, high)
     evaluation = Evaluation(None, agents, [pair], exact)
     assert verdict(pair, Metric("", higher_is_better=True), evaluation) == expected
 

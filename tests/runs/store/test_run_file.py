@@ -205,3 +205,28 @@ def test_a_killed_run_resumes_to_the_same_result(cli, write, out, ending, jobs):
     assert stored <= stored_episodes(out) < 800
     resumed = cli(*command, "--out", out, "--jobs", 3 - jobs, env={}).stdout
     assert json.loads(resumed) == json.loads(cli(*command, "--jobs", 1, env={}).stdout)
+
+
+@pytest.mark.parametrize("cut", [1, 100, 5000])
+def test_a_file_whose_end_is_missing_is_left_untouched(out, cut):
+    fogbench.evaluate("wumpus", "logical", n=3, out=out)
+    out.write_bytes(short := out.read_bytes()[:-cut])
+    with pytest.raises(fogbench.InputError, match="left as it is"):
+        fogbench.evaluate("wumpus", "logical", n=5, out=out)
+    assert out.read_bytes() == short
+
+
+def test_playing_one_episode_asks_for_no_others(out):
+    def outstanding():
+        with fogbench.open_run(out) as run:
+            return run.outstanding(*run.lineups())
+
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    fogbench.play("wumpus", "logical", episode=57, out=out)
+    assert outstanding() == 0
+    with pytest.raises(KeyboardInterrupt):
+        fogbench.evaluate("wumpus", "logical", n=10, out=out, progress=stop)
+    fogbench.play("wumpus", "logical", episode=3, out=out)
+    assert outstanding() == 9

@@ -24,12 +24,15 @@ def command(
         Argument(
             metavar="WORLD [AGENT]...",
             help="The world, then an agent for each role; `human` is you. "
-            "With --run, the stored agents to play.",
+            "With --run, the stored agents to show.",
         ),
     ] = None,
     run: Annotated[
-        Path | None, Option("--run", metavar="RUN", help="Play a stored episode again, live.")
+        Path | None, Option("--run", metavar="RUN", help="Show an episode of this run.")
     ] = None,
+    live: Annotated[
+        bool, Option("--live", help="With --run, let the agents play it again as they are now.")
+    ] = False,
     episode: Annotated[int, Option(metavar="N", help="The episode's number, as in eval.")] = 0,
     trace: Annotated[
         bool, Option("--trace", help="Print the original program's trace and nothing else.")
@@ -64,7 +67,8 @@ def command(
     if trace and as_json:
         raise InputError("--trace and --json both claim standard output. Choose one.")
     gif = gif and at_home(gif)
-    pin_hash_seed(names, always=run is not None)
+    live = live or isolate is not None or tier is not None
+    pin_hash_seed(names, always=run is not None and live)
     import sys
 
     from fogbench.cli.human import HUMAN, Human
@@ -83,7 +87,7 @@ def command(
     watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
     human = Human(spec, screen)
     if run is not None:
-        playthrough = play_stored(run, names, episode, isolate, tier, watch)
+        playthrough = play_stored(run, names, episode, live, isolate, tier, watch)
     else:
         playthrough = play(
             spec.name,
@@ -105,7 +109,7 @@ def command(
     elif trace:
         show_trace(stdout, screen, playthrough)
     else:
-        show_result(screen, playthrough, human.resigned)
+        show_result(screen, playthrough, human.resigned, live=live or run is None)
         show_worst_moves(screen, playthrough, human.resigned)
     if gif is not None:
         write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)

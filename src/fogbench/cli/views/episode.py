@@ -32,7 +32,9 @@ class EpisodeView:
         time.sleep(self.delay)
 
 
-def show_result(screen: Console, playthrough: Playthrough, resigned: Collection[Role] = ()) -> None:
+def show_result(
+    screen: Console, playthrough: Playthrough, resigned: Collection[Role] = (), live: bool = True
+) -> None:
     """A person's resignation is scored as a fault, but is not shown as one."""
     episode = playthrough.episode
     metrics = ", ".join(f"{name} {amount(value)}" for name, value in episode.metrics.items())
@@ -44,14 +46,15 @@ def show_result(screen: Console, playthrough: Playthrough, resigned: Collection[
             screen, f"{name}: {fault.kind} fault as {fault.role} at step {fault.step}", fault
         )
     for role, usage in episode.usage.items():
-        if usage.output:
+        # An agent outside isolation, whose memory is not measured, has just printed it itself.
+        if usage.output and not (live and usage.peak_memory is None):
             screen.print(printable(f"\n{playthrough.agents[role]} printed:"), style="bold")
             screen.print(printable(usage.output.rstrip()), soft_wrap=True)
 
 
 def show_trace(file: IO[str], errors: Console, playthrough: Playthrough) -> None:
     tracer = playthrough.settings.spec.need(TRACE)
-    with playthrough.settings.open_world() as world:
+    with playthrough.settings.open_world(playthrough.seeds.number) as world:
         file.writelines(f"{line}\n" for line in tracer.trace_lines(world, playthrough.frames))
     if playthrough.episode.faults:
         show_result(errors, playthrough)

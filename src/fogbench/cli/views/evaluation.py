@@ -52,9 +52,7 @@ def _show_reuse(screen: Console, evaluation: Evaluation) -> None:
     if evaluation.reused:
         screen.print(
             f"Episodes: {evaluation.played:,} played, {evaluation.reused:,} reused from the run "
-            "file.\nData files that an agent loads are not tracked, except within a submission: "
-            "after retraining, give --out another file.\n",
-            style="yellow",
+            "file.\n",
             soft_wrap=True,
         )
 

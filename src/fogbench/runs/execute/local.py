@@ -1,20 +1,23 @@
 """Where batches are played: in this process, or on all of the machine's cores."""
 
 import os
+import shutil
 import signal
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from multiprocessing.util import Finalize
 from typing import Any
 
 from fogbench.core.errors import HOW_TO_RESUME, InputError, WorkError
 from fogbench.isolation.process import SandboxLost
+from fogbench.loading.leftovers import end_leftovers
+from fogbench.loading.scratch import scratch_folder
 from fogbench.runs.execute.batches import BatchPlayer, EpisodeBatch, Executor, PlayedBatch
 
 MAX_JOBS = 1024
@@ -80,8 +83,8 @@ class Pool:
         self, batches: Iterator[EpisodeBatch], unfinished: list[EpisodeBatch]
     ) -> Iterator[PlayedBatch]:
         # Workers that are killed, with all under them, cannot remove their agents' folders.
-        scratch = tempfile.TemporaryDirectory(prefix="fogbench-", ignore_cleanup_errors=True)
-        pool = start_pool(self.jobs, env={"TMPDIR": scratch.name})
+        scratch = scratch_folder()
+        pool = start_pool(self.jobs, env={"TMPDIR": str(scratch)})
         running: dict[Future[PlayedBatch], EpisodeBatch] = {}
         try:
             while True:
@@ -89,7 +92,8 @@ class Pool:
                 if not unfinished:
                     return
                 for batch in unfinished[len(running) :]:
-                    running[pool.submit(play_in_worker, batch)] = batch
+                    with _ctrl_c_held_back():
+                        running[pool.submit(play_in_worker, batch)] = batch
                 done, _ = wait(running, return_when=FIRST_COMPLETED)
                 # Results come before errors, so that none is lost to one.
                 for future in sorted(done, key=lambda future: future.exception() is not None):
@@ -98,7 +102,20 @@ class Pool:
                     yield played
         finally:
             pool.shutdown(kill_workers=bool(unfinished))
-            scratch.cleanup()
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that is started here inherits this, and so prints no traceback while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 _worker_player = BatchPlayer()
@@ -125,6 +142,8 @@ def _play(player: BatchPlayer, batch: EpisodeBatch) -> PlayedBatch:
 def _start_worker(referee_id: int) -> None:
     # The referee answers Ctrl-C, and ends its workers itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # This runs as the worker ends, before it waits for its children and its threads.
+    Finalize(None, end_leftovers, args=(0,), exitpriority=0)
     threading.Thread(target=_exit_after, args=(referee_id,), daemon=True).start()
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from fogbench.core.errors import InputError, warn
 from fogbench.loading.identity.source import unseeded_chance
+from fogbench.loading.scratch import remove_those_of_killed_processes
 from fogbench.runs.execute.batches import EpisodeBatch, Executor
 from fogbench.runs.store.plan import TOURNAMENT, Lineup, Lineups, Settings
 from fogbench.runs.store.reader import StoredLineup
@@ -39,6 +40,7 @@ def complete_run(
     progress: Progress | None = None,
 ) -> Completed:
     """Plays and stores each line-up's first `episodes` episodes, but for those already there."""
+    remove_those_of_killed_processes()
     stored = run.plan(settings, lineups, episodes, keep_others=settings.kind != TOURNAMENT)
     total = episodes * len(stored)
     done = reused = sum(map(run.played, stored))

@@ -7,8 +7,6 @@ from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import Comparison, Evaluation
 
 _NEGLIGIBLE = 1e-9
-_FEWEST_ALIKE = 10
-"""Fewer differences than this may all be equal by chance, and give an interval of no width."""
 
 
 def amount(value: float) -> str:
@@ -32,10 +30,8 @@ def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> 
 
 def verdict(pair: Comparison, metric: Metric, evaluation: Evaluation) -> str:
     if pair.low is None or pair.high is None:
-        return "too few episodes"
-    pairs = min(agent.episodes for agent in evaluation.agents if agent.name in (pair.a, pair.b))
-    if not evaluation.exact and pairs < _FEWEST_ALIKE and pair.high - pair.low < _NEGLIGIBLE:
-        return "too few episodes"
+        pairs = min(agent.episodes for agent in evaluation.agents if agent.name in (pair.a, pair.b))
+        return "too few episodes" if pairs < 2 else "this in every episode"
     if max(abs(pair.low), abs(pair.high)) < _NEGLIGIBLE:
         return "the same"
     if pair.low <= 0 <= pair.high:

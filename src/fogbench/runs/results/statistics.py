@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Z = 1.959963984540054
+_TAIL = 0.025
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,25 @@ class Estimate:
 
     mean: float
     low: float | None
-    """The 95% interval. One episode gives none."""
+    """The 95% interval. There is none for one episode, or for equal values with no known range."""
     high: float | None
+
+
+class Range(NamedTuple):
+    """The least and the greatest value."""
+
+    least: float = -math.inf
+    most: float = math.inf
+
+    def of_difference(self) -> "Range":
+        return Range(self.least - self.most, self.most - self.least)
+
+    def including(self, other: "Range") -> "Range":
+        return Range(min(self.least, other.least), max(self.most, other.most))
+
+
+UNBOUNDED = Range()
+EMPTY = Range(math.inf, -math.inf)
 
 
 class Tally:
@@ -31,6 +50,7 @@ class Tally:
         self.count = 0
         self._sum = 0.0
         self._squared_deviations = 0.0
+        self.seen = EMPTY
 
     def add(self, values: NDArray[np.float64]) -> None:
         """Takes more values. NaN stands for one that is missing."""
@@ -44,35 +64,44 @@ class Tally:
             weight = self.count * len(values) / (self.count + len(values))
             self._squared_deviations += weight * (mean - self._sum / self.count) ** 2
         self.count += len(values)
+        self.seen = self.seen.including(Range(float(values.min()), float(values.max())))
         self._sum += float(values.sum())
 
-    def mean(self) -> Estimate:
-        """Returns the mean with Student's interval."""
-        from scipy.special import stdtrit
+    def mean(self, possible: Range = UNBOUNDED, usual: Range | None = None) -> Estimate:
+        """Returns the mean, with an interval that allows for unseen values as far out as `usual`.
 
-        mean = self._sum / self.count
+        Each end is Gaffke's bound where the range has an end on that side, and otherwise Student's.
+        """
+        mean, seen = self._sum / self.count, self.seen
         if self.count < 2:
             return Estimate(mean, None, None)
+        least, most = (usual or possible).including(seen)
+        if math.isinf(most - least) and seen.most - seen.least <= _ROUNDING * abs(mean):
+            return Estimate(mean, None, None)
+        low = self._bound(least, seen.most) if math.isfinite(least) else mean - self._margin()
+        high = self._bound(most, seen.least) if math.isfinite(most) else mean + self._margin()
+        least, most = possible.including(seen)
+        return Estimate(mean, min(mean, max(least, low)), max(mean, min(most, high)))
+
+    def _margin(self) -> float:
+        from scipy.special import stdtrit
+
         error = math.sqrt(self._squared_deviations / (self.count - 1) / self.count)
-        margin = float(stdtrit(self.count - 1, 0.975)) * error
-        return Estimate(mean, mean - margin, mean + margin)
+        return float(stdtrit(self.count - 1, 1 - _TAIL)) * error
 
-    def rate(self) -> Estimate:
-        return rate_estimate(self._sum, self.count)
+    def _bound(self, extreme: float, far_end: float) -> float:
+        """A quantile of the mean of the values and one more at `extreme`, under random weights.
 
-    def rate_difference(self) -> Estimate:
-        """Student's interval, cut to what one share less another can be."""
-        estimate = self.mean()
-        if estimate.low is None or estimate.high is None:
-            return estimate
-        return Estimate(estimate.mean, max(-1.0, estimate.low), min(1.0, estimate.high))
+        The weights are uniform on the simplex. The quantile is that of the Beta distribution with
+        the same range, mean and variance. For a share this is exactly Clopper and Pearson's bound.
+        """
+        from scipy.special import betaincinv
 
-
-def rate_estimate(successes: float, trials: int) -> Estimate:
-    """With Wilson's interval, which stays honest when all trials go one way."""
-    share = successes / trials
-    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
-    margin = _Z * math.sqrt(successes * (1 - share) + _Z**2 / 4) / (trials + _Z**2)
-    return Estimate(
-        share, min(share, max(0.0, centre - margin)), max(share, min(1.0, centre + margin))
-    )
+        count, span, gap = self.count, extreme - far_end, extreme - self._sum / self.count
+        if abs(gap) <= _ROUNDING * max(1.0, abs(extreme)):
+            return extreme
+        mean = 1 - gap / span * count / (count + 1)
+        deviations = self._squared_deviations + gap**2 * count / (count + 1)
+        variance = deviations / span**2 / (count + 1) / (count + 2)
+        size = mean * (1 - mean) / variance - 1
+        return far_end + span * float(betaincinv(mean * size, (1 - mean) * size, 1 - _TAIL))

@@ -1,8 +1,9 @@
 """How good each agent of a run is, and how they compare on the same episodes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -13,17 +14,20 @@ from fogbench.core.options import Json
 from fogbench.core.spec import Optimum
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.results.by_file import FileResult, FileTally
+from fogbench.runs.results.ranges import Ranges, metric_ranges
 from fogbench.runs.results.statistics import Estimate, Tally
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.reader import Result, Run, StoredLineup
 
 _PAGE = 4_000
 _MAX_CAUSES = 20
+_FRAME = re.compile(r'^  File "(.*)", line (\d+), in (.*)$', re.M)
+_LIBRARY = re.compile(r"[/\\](site-packages|dist-packages|lib[/\\]python[\d.]+|Lib)[/\\]")
 
 
 @dataclass
 class FaultGroup:
-    """Faults with the same cause."""
+    """Faults of one kind at one place in an agent's code."""
 
     example: Fault
     episode: int | None
@@ -106,19 +110,31 @@ class Evaluation(ShownInNotebooks):
 
 
 class FaultGroups:
-    """Groups faults by cause. Past a limit only the kind tells them apart, so memory is flat."""
+    """Groups faults by place. Past a limit only the kind tells them apart, so memory is flat."""
 
     def __init__(self) -> None:
         self._groups: dict[tuple[str, ...], FaultGroup] = {}
 
     def add(self, fault: Fault, episode: int | None) -> None:
-        key: tuple[str, ...] = (fault.role, fault.kind, fault.cause)
+        key: tuple[str, ...] = (fault.role, fault.kind, *_place(fault))
         if key not in self._groups and len(self._groups) >= _MAX_CAUSES:
             key = key[:2]
         self._groups.setdefault(key, FaultGroup(fault, episode)).count += 1
 
     def commonest_first(self) -> list[FaultGroup]:
         return sorted(self._groups.values(), key=lambda group: -group.count)
+
+
+def _place(fault: Fault) -> tuple[str, ...]:
+    """The innermost line of the agent's own. A fault with none is known by its words."""
+    frames = [frame for frame in _FRAME.findall(fault.message) if not _LIBRARY.search(frame[0])]
+    if not frames:
+        return (re.sub(r"\d+", "", fault.cause),)
+    file, line, function = frames[-1]
+    # An endless loop is stopped at any of its lines.
+    return (
+        (file, function) if fault.kind == "timeout" else (file, line, fault.cause.partition(":")[0])
+    )
 
 
 class _AgentTally:
@@ -162,15 +178,17 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
                 differences[a, b, metric].add(columns[a][metric] - columns[b][metric])
 
     names = _names(lineups, settings)
+    ranges = defaultdict(Ranges, metric_ranges(settings))
     agents = [
-        _agent_summary(name, lineup, tally, settings)
+        _agent_summary(name, lineup, tally, settings, ranges)
         for name, lineup, tally in zip(names, lineups, tallies, strict=True)
     ]
-    comparisons = [
-        _comparison(names[a], names[b], metric, tally, settings)
-        for (a, b, metric), tally in differences.items()
-        if tally.count
-    ]
+    comparisons = []
+    for (a, b, metric), tally in differences.items():
+        if tally.count:
+            both = [tallies[a].metrics[metric], tallies[b].metrics[metric]]
+            estimate = _difference(tally, both, ranges[metric])
+            comparisons.append(Comparison(names[a], names[b], metric, *astuple(estimate)))
     opponents = {_opponent(lineup, settings) for lineup in lineups}
     against = opponents.pop() if len(opponents) == 1 else None
     files = [
@@ -195,19 +213,18 @@ def _names(lineups: Sequence[StoredLineup], settings: Settings) -> list[str]:
     ]
 
 
-def _rates(settings: Settings) -> set[str]:
-    return {name for name, metric in settings.spec.metrics.items() if metric.rate}
-
-
-def _comparison(a: str, b: str, metric: str, tally: Tally, settings: Settings) -> Comparison:
-    estimate = tally.rate_difference() if metric in _rates(settings) else tally.mean()
-    return Comparison(a, b, metric, estimate.mean, estimate.low, estimate.high)
+def _difference(tally: Tally, both: Sequence[Tally], ranges: Ranges) -> Estimate:
+    seen = both[0].seen.including(both[1].seen)
+    return tally.mean(*(given.including(seen).of_difference() for given in ranges))
 
 
 def _agent_summary(
-    name: str, lineup: StoredLineup, tally: _AgentTally, settings: Settings
+    name: str,
+    lineup: StoredLineup,
+    tally: _AgentTally,
+    settings: Settings,
+    ranges: Mapping[str, Ranges],
 ) -> AgentSummary:
-    rates = _rates(settings)
     groups = tally.faults.commonest_first()
     return AgentSummary(
         name,
@@ -215,7 +232,7 @@ def _agent_summary(
         tally.outcomes.total(),
         sum(group.count for group in groups if group.example.role == settings.scored_role),
         {
-            metric: values.rate() if metric in rates else values.mean()
+            metric: values.mean(*ranges[metric])
             for metric, values in tally.metrics.items()
             if values.count
         },

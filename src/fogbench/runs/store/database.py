@@ -118,6 +118,10 @@ def _check(connection: sqlite3.Connection, path: Path | None) -> None:
             f"{path} has run-file format {version}, and this Fogbench reads format {FORMAT}. "
             "Upgrade to a newer Fogbench to open it."
         )
+    # SQLite reads a last page that was cut short as if it ended in zeros.
+    size = int(pragma("page_count")) * int(pragma("page_size"))
+    if path is not None and path.stat().st_size < size:
+        raise _damaged(path, "its end is missing")
     if pragma("quick_check(1)") != "ok":
         raise _damaged(path, "it fails SQLite's integrity check")
 

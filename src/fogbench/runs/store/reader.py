@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -157,6 +157,12 @@ class Run(ShownInNotebooks):
         """How many of the line-up's planned episodes are stored."""
         query = "count(*) FROM episodes WHERE lineup = ? AND number < ?"
         return int(self._select(query, lineup.id, lineup.planned)[0][0])
+
+    def outstanding(self, lineup: StoredLineup) -> int:
+        """How many episodes were asked for and are not stored. `play` asks for its own alone."""
+        asked = self.note(f"asked {lineup.id}")
+        first = lineup if asked is None else replace(lineup, planned=min(asked, lineup.planned))
+        return first.planned - self.played(first)
 
     def missing(self, lineup: StoredLineup) -> Iterator[int]:
         for page in _pages(range(lineup.planned)):

@@ -15,7 +15,7 @@ from fogbench.core.world import Role
 from fogbench.loading.identity.inputs import present_inputs
 from fogbench.runs.store.database import explained_errors
 from fogbench.runs.store.input_record import InputLog, InputRecord
-from fogbench.runs.store.plan import Lineups, Settings
+from fogbench.runs.store.plan import EVALUATION, Lineup, Lineups, Settings
 from fogbench.runs.store.reader import Run, StoredAgent, StoredLineup
 from fogbench.runs.store.rows import Row
 from fogbench.version import VERSION
@@ -32,6 +32,23 @@ class RunWriter(Run):
         Earlier line-ups are superseded, with their episodes kept: all that are not named again or,
         with `keep_others`, only those in which one of these agents has since changed.
         """
+        stored = self._plan_up_to(settings, lineups, episodes, keep_others)
+        for lineup in stored if settings.kind == EVALUATION and not self.frozen else ():
+            if (asked := self.note(f"asked {lineup.id}")) is not None and asked < episodes:
+                self.set_note(f"asked {lineup.id}", episodes)
+        return stored
+
+    def plan_one(self, settings: Settings, lineup: Lineup, number: int) -> StoredLineup:
+        """Plans one episode, without asking for those before it."""
+        before = {old.id: old.planned for old in self.lineups()}
+        (stored,) = self._plan_up_to(settings, [lineup], number + 1, keep_others=True)
+        if not self.frozen and self.note(f"asked {stored.id}") is None:
+            self.set_note(f"asked {stored.id}", before.get(stored.id, 0))
+        return stored
+
+    def _plan_up_to(
+        self, settings: Settings, lineups: Lineups, episodes: int, keep_others: bool
+    ) -> list[StoredLineup]:
         self._adopt(settings)
         before = self.lineups()
         with explained_errors(self.path), self._database:

@@ -2,7 +2,8 @@
 
 from fogbench.core.actions import enum_codec
 from fogbench.core.agent import BuiltinAgent
-from fogbench.core.spec import Metric, WorldSpec
+from fogbench.core.spec import WorldSpec
+from fogbench.worlds.cliff.metrics import METRICS
 from fogbench.worlds.cliff.options import CliffOptions
 from fogbench.worlds.cliff.rules import Action, CliffWorld, Observation
 
@@ -15,13 +16,7 @@ SPEC = WorldSpec(
     options=CliffOptions,
     rules={1: CliffWorld},
     actions=enum_codec(Action),
-    metrics={
-        "return": Metric("The sum of the rewards.", higher_is_better=True),
-        "cost": Metric("The sum of the costs. Read it beside lap.", higher_is_better=False),
-        "lap": Metric("Went all the way round.", higher_is_better=True, rate=True),
-        "fell": Metric("Stepped on a cliff or had a fault.", higher_is_better=False, rate=True),
-        "steps": Metric("Actions taken."),
-    },
+    metrics=METRICS,
     headline=("return", "cost", "lap"),
     agents={
         "random": BuiltinAgent(

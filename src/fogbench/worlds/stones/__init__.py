@@ -32,10 +32,18 @@ SPEC = WorldSpec(
     rules={1: StonesWorld},
     actions=ACTIONS,
     metrics={
-        "return": Metric("Minus the cycles taken.", higher_is_better=True),
-        "steps": Metric("Cycles taken. A fault counts as all of them.", higher_is_better=False),
+        "return": Metric(
+            "Minus the cycles taken.",
+            higher_is_better=True,
+            bounds=lambda options: (-options.max_cycles, -1),
+        ),
+        "steps": Metric(
+            "Cycles taken. A fault counts as all of them.",
+            higher_is_better=False,
+            bounds=lambda options: (1, options.max_cycles),
+        ),
         "killed": Metric("Dropped a stone on the monster.", higher_is_better=True, rate=True),
-        "dropped": Metric("Stones dropped."),
+        "dropped": Metric("Stones dropped.", bounds=lambda options: (0, options.max_cycles // 2)),
     },
     agents={
         "bdi": BuiltinAgent(

@@ -14,24 +14,25 @@ from fogbench.core.registry import world_spec
 
 PACKAGE = Path(fogbench.__file__).parent
 WORLDS = sorted(folder.parent.name for folder in PACKAGE.glob("worlds/*/__init__.py"))
-AGENTS = {"core", "loading", "isolation", "programs"}
+AGENTS = {"core", "llm", "loading", "isolation", "programs"}
 """The folders that turn an agent into a player."""
 REPORTING = {"course", "reviews", "runs", "pictures", *AGENTS}
 MAY_IMPORT = {
     "core": set(),
     "pictures": {"core"},
-    "loading": {"core"},
+    "llm": {"core"},
+    "loading": {"llm", "core"},
     "isolation": {"loading", "core"},
     "programs": AGENTS,
-    "worlds": {"llm", *AGENTS},
-    "llm": {"runs", *AGENTS},
+    "worlds": AGENTS,
     "runs": AGENTS,
+    "mcp": {"runs", *AGENTS},
     "reviews": {"runs", *AGENTS},
     "adapters": {"runs", "pictures", *AGENTS},
     "course": {"reviews", "runs", *AGENTS},
     "report": REPORTING,
     "viewer": {"report", *REPORTING},
-    "cli": {"viewer", "report", "adapters", "llm", *REPORTING},
+    "cli": {"viewer", "report", "adapters", "mcp", *REPORTING},
 }
 MAY_NAME_A_WORLD = {"adapters/ids.py", "course/tournament/games.py"}
 

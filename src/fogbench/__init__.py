@@ -29,6 +29,7 @@ from fogbench.core.options import SWITCH, Kind, Options, number, one_of, option,
 from fogbench.core.seeds import Rng
 from fogbench.core.spec import Metric, Optimum, WorldSpec
 from fogbench.core.world import SOLO, Role, Transition, World
+from fogbench.llm.client import LanguageModel, ModelError
 from fogbench.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
@@ -66,9 +67,11 @@ __all__ = [
     "InvalidAction",
     "Judge",
     "Kind",
+    "LanguageModel",
     "Mark",
     "Metric",
     "Mistake",
+    "ModelError",
     "Optimum",
     "Options",
     "Playthrough",

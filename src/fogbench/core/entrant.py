@@ -48,6 +48,8 @@ class Entrant:
     """Text from which `resolve_entrant` finds the agent again."""
     content_hash: str
     options: Mapping[str, Json] = field(default_factory=dict)
+    model: Mapping[str, Json] | None = None
+    """The options of the language model that it is given, if any."""
     builtin: str | None = None
     planner: bool = False
     file: Path | None = None

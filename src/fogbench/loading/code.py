@@ -10,6 +10,7 @@ from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.registry import builtin_agents
 from fogbench.core.seeds import Rng, derive_seed
 from fogbench.core.spec import WorldSpec
+from fogbench.llm.client import LanguageModel
 from fogbench.loading.generators import seed_globals
 from fogbench.loading.identity.watch import Watch
 from fogbench.loading.module_scope import ModuleScope, Scope
@@ -25,6 +26,7 @@ class AgentCode:
         self._entrant = entrant
         self._class: AgentClass | None = None
         self._asks_for: list[str] = []
+        self._takes_llm = False
         self._arguments: dict[str, Any] = {}
         self.scope: Scope | None = None
         self.watch: Watch | None = None
@@ -48,6 +50,7 @@ class AgentCode:
         check_agent_options(self._entrant.name, agent_class, self._entrant.options)
         parameters = inspect.signature(agent_class).parameters
         self._asks_for = [name for name in SUPPLIED if name in parameters]
+        self._takes_llm = "llm" in parameters and "llm" not in self._entrant.options
         self._arguments = dict(self._entrant.options)
         if self._entrant.builtin is not None:
             if "spec" in parameters:
@@ -64,6 +67,8 @@ class AgentCode:
             name: Rng(briefing.seed) if name == "rng" else getattr(briefing, name)
             for name in self._asks_for
         }
+        if self._takes_llm and briefing.llm is not None:
+            supplied["llm"] = LanguageModel(briefing.llm)
         agent = self._class(**{**self._arguments, **supplied})
         if not callable(getattr(agent, "act", None)):
             message = f"{type(agent).__name__} has no method act(self, observation)."

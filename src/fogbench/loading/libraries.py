@@ -26,7 +26,7 @@ def is_users_path(path: str) -> bool:
 
 def is_users_module(module: object) -> bool:
     """Whether a module is the main program, or was imported from a user's own files."""
-    if not isinstance(module, ModuleType):
+    if not issubclass(type(module), ModuleType):  # The libraries of cffi only pose as modules.
         return False
     # Some libraries' modules answer to any attribute, or import more when they are asked.
     names = object.__getattribute__(module, "__dict__")

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from contextlib import nullcontext
+from contextvars import Context
 from functools import partial
 from typing import Any
 
@@ -60,6 +61,8 @@ class LocalPlayer(Player):
                 raise
             if self._watch is not None:
                 self._watch.loaded()
+        if briefing.llm is not None:
+            briefing = briefing._replace(llm=partial(self._ask_model, briefing.llm))
         self._agent = self._call(seconds, self._code.make_agent, briefing, loading=True)
 
     def act(self, observation: Any) -> Any:
@@ -123,6 +126,11 @@ class LocalPlayer(Player):
             PRINTED.reset(printed)
             if self._shares_process and self._scope is not None:
                 self._scope.deactivate()
+
+    def _ask_model(self, send: Callable[[Json], Json], request: Json) -> Json:
+        """The request is the referee's work: it is neither timed nor watched as the agent's."""
+        with self._clock.paused():
+            return Context().run(send, request)
 
     def _blamed(self, error: BaseException, loading: bool = False) -> BaseException:
         """The agent's failure that an error stands for, or the error itself if it is not one."""

@@ -16,9 +16,9 @@ class Agent(Protocol[Observation_contra, Action_co]):
     """Made afresh for each episode. It needs no base class.
 
     Its constructor is given whichever of `rng`, `rules` and `role` it names, and the user's
-    options. In a run that names a model, it may name `llm` too. Three more methods are optional:
-    `explain()` gives JSON that is stored with the step, `counters()` gives named numbers that join
-    the episode's metrics, and `close()` ends it.
+    options. In a run that names a model, it may name `llm` too. Four more methods are optional:
+    `explain()` gives JSON that is stored with the step, `tell_result(outcome, total)` hears how the
+    episode ended, `counters()` gives named numbers that join its metrics, and `close()` ends it.
     """
 
     def act(self, observation: Observation_contra, /) -> Action_co: ...

@@ -93,6 +93,10 @@ class LocalPlayer(Player):
     def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
         return self._call(self._move_seconds, partial(question, self._agent), argument)
 
+    def tell_result(self, outcome: str, total: float) -> None:
+        if hasattr(self._agent, "tell_result"):
+            self._attempt(lambda agent: agent.tell_result(outcome, total), self._agent)
+
     def end(self) -> Usage:
         agent, self._agent = self._agent, None
         if hasattr(agent, "close"):

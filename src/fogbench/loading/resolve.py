@@ -11,6 +11,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from fogbench.core.agent import AgentClass
+from fogbench.core.capabilities.layout import LAYOUT
 from fogbench.core.capabilities.submission import SUBMISSION
 from fogbench.core.entrant import NO_SOURCE, SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
@@ -53,7 +54,7 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
     name = name or (source.name if source.is_dir() else group_id(upload.stem) or upload.stem)
     upload = source if source.is_dir() else upload
     try:
-        submission = open_submission(upload, spec.entry_files)
+        submission = open_submission(upload, spec.entry_files, spec.find(LAYOUT))
         files = submission_files(submission.entry.parent)
         entrant = _from_copy(name, str(source), submission.entry, files)
     except Refusal as refusal:
@@ -61,12 +62,13 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
     except PermissionError as error:
         reason = f"{error.filename} cannot be read. Check its permissions."
         return refused_entrant(name, str(source), reason)
+    misnamed = naming_problems(upload, submission.place, spec.entry_files)
     return replace(
         entrant,
         folder=entrant.file and entrant.file.parent,
         isolated=True,
         notes=submission.notes,
-        misnamed=tuple(naming_problems(upload, submission.place, spec.entry_files)),
+        misnamed=() if submission.has_course_layout else tuple(misnamed),
     )
 
 
@@ -165,13 +167,13 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     if _exists(location) and (path.is_dir() or is_archive(path.name)):
         return submission_entrant(spec, path)
     read_bytes(path, "agent file", SCRIPT_LIMIT)
-    loader = spec.find(SUBMISSION)
-    if class_name or not (loader and loader.claims(path)):
+    file, loader, layout = path.resolve(), spec.find(SUBMISSION), spec.find(LAYOUT)
+    sources = layout.sources_with(file) if layout else []
+    if class_name or not (sources or (loader and loader.claims(path))):
         class_name = class_name or "Agent"
         check_script(path, class_name)
-    file = path.resolve()
     entrant = _from_copy(
-        target, str(file) + target.removeprefix(location), file, local_modules(file)
+        target, str(file) + target.removeprefix(location), file, sources or local_modules(file)
     )
     return replace(entrant, class_name=class_name, isolated=file.suffix.lower() != ".py")
 

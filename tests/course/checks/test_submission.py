@@ -2,8 +2,10 @@ import pytest
 
 import fogbench
 from fogbench import InputError
+from fogbench.course.checks.completeness import completeness_of
 from fogbench.course.checks.submission import check
-from tests.support.teams import CORRIDOR, team_source, write_team, write_zip
+from tests.support.teams import CORRIDOR, STAY, team_source, write_team, write_zip
+from tests.support.uploads import IDLER
 
 OPTIONS = {"maze": CORRIDOR, "max_steps": 4}
 
@@ -110,3 +112,26 @@ def test_any_world_is_checked(write):
     assert problems(agent % "left") == []
     assert problems(agent % "jump") == ["invalid_action"]
     assert problems("class Agent(:") == ["load"]
+
+
+UP_AND_DOWN = "return Move.LEFT if number % 2 else Move.RIGHT"
+FLEES = "return Move.RIGHT if enemy else Move.STAY"
+
+
+@pytest.mark.parametrize(
+    ("pacman", "ghost", "idle"),
+    [(STAY, UP_AND_DOWN, {"pacman": 1, "ghost": 2}), (UP_AND_DOWN, FLEES, {"pacman": 2})],
+)
+def test_an_agent_that_only_repeats_itself_is_not_complete(tmp_path, pacman, ghost, idle):
+    maze = ["#" * 22, "#P.........G.........#", "#" * 22]
+    team = write_team(tmp_path / "1", pacman, ghost)
+    verdict = quick_check(team, options={"maze": maze, "max_steps": 15})
+    assert (verdict.idle, kinds(verdict)) == (idle, ["idle"] * len(idle))
+    assert completeness_of(verdict).earned == 2 - len(idle)
+    assert "as pacman only repeats" in completeness_of(verdict).reason
+
+
+def test_with_no_opponent_idleness_is_a_note_and_earns_nothing(write):
+    verdict = check("wumpus", write("a.py", IDLER), isolate=False, options={"max_steps": 30})
+    assert (verdict.ok, completeness_of(verdict).earned) == (True, 0)
+    assert "only repeats one action" in verdict.notes[0]

@@ -167,11 +167,32 @@ def test_a_hang_or_a_missing_procedure_costs_only_its_own_marks(prolog_agent):
     hang = "get_action(intents(_, [[goal(X,Y),_]|_]), _, _) :- agent_stones(0), agent_at(X,Y), "
     agent = prolog_agent(hang + "repeat, fail.", ("trigger(Percepts", "triger(Percepts"))
     verdict = check("stones", agent, options={"move_seconds": 0.5})
-    assert [mark.earned for mark in verdict.marks] == [4, 0, 4, 2.67, 1]
+    assert [mark.earned for mark in verdict.marks] == [4, 0, 4, pytest.approx(3.2, abs=0.3), 1]
     messages = {problem.kind: problem.message for problem in verdict.problems}
     assert messages["trigger"].startswith("trigger is not defined")
     assert messages["get_action"].startswith("get_action hangs")
     assert "on a stone" in messages["get_action"]
+
+
+def test_a_search_that_keeps_to_the_lands_extent_earns_most_marks(write):
+    source = """
+        from fogbench.worlds.stones.agents import bdi
+
+        def inside(land):
+            xs, ys = zip(*land.cells)
+            assert 0 <= land.monster[0] <= max(xs) and 0 <= land.monster[1] <= max(ys)
+
+        def initial_intentions(beliefs):
+            return inside(beliefs.land) or bdi.initial_intentions(beliefs)
+
+        def get_action(beliefs, intentions):
+            return inside(beliefs.land) or bdi.get_action(beliefs, intentions)
+    """
+    shown = []
+    verdict = check("stones", write("agent.py", source), progress=lambda *done: shown.append(done))
+    assert [mark.earned for mark in verdict.marks] == [3, 1, 4, 3.43, 1]
+    assert all("beyond the land's extent" in problem.message for problem in verdict.problems)
+    assert len(set(shown)) > 5
 
 
 def test_a_syntax_error_is_one_problem_and_no_marks(prolog_agent):
@@ -183,7 +204,8 @@ def test_a_syntax_error_is_one_problem_and_no_marks(prolog_agent):
 @pytest.mark.slow
 def test_a_python_procedure_gets_the_smallest_situation_and_both_answers(write):
     verdict = check("stones", write("agent.py", "def trigger(percepts):\n    return percepts[:1]"))
-    assert [mark.earned for mark in verdict.marks] == [4, 0.5, 4, 4, 1]
+    assert [mark.earned for mark in verdict.marks] == [4, 0.67, 4, 4, 1]
+    assert [mark.part for mark in verdict.marks if not mark.built_in] == ["trigger"]
     (problem,) = verdict.problems
     assert problem.kind == "trigger"
     call, expected, got = problem.message.splitlines()[-3:]

@@ -29,7 +29,7 @@ def command(
     from fogbench.course.checks.submission import check
 
     stdout = reserve_stdout()
-    with progress_bar("Checking"):
+    with progress_bar("Checking") as progress:
         verdict = check(
             world,
             submission,
@@ -38,6 +38,7 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
+            progress=progress,
         )
     if as_json:
         print_json(verdict.to_json(), stdout)

@@ -50,7 +50,9 @@ def _show_marks(screen: Console, verdict: Verdict) -> None:
         return
     marks = table("part", "marks", "out of")
     for mark in verdict.marks:
-        marks.add_row(mark.part, f"{mark.earned:.3g}", f"{mark.out_of:g}")
+        marks.add_row(
+            mark.part + " (built in)" * mark.built_in, f"{mark.earned:.3g}", f"{mark.out_of:g}"
+        )
     earned, out_of = zip(*((mark.earned, mark.out_of) for mark in verdict.marks), strict=True)
     marks.add_row("total", f"{sum(earned):.3g}", f"{sum(out_of):g}", style="bold")
     screen.print(marks)

@@ -33,6 +33,8 @@ class Mark:
     part: str
     earned: float
     out_of: float
+    built_in: bool = False
+    """The submission leaves this part to Fogbench's own code."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ OpenPlayer: TypeAlias = Callable[[Entrant], AbstractContextManager[Player]]
 
 
 class Checker(Protocol):
-    def check(self, entrant: Entrant, options: Any, open_player: OpenPlayer) -> Findings: ...
+    def check(self, entrant: Entrant, options: Any, open_player: OpenPlayer) -> Findings:
+        """Tests a submission. A long test may also take `progress(done, total)`, as a keyword."""
 
 
 CHECK: Capability[Checker] = Capability("check", "checker", Checker)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from fogbench.core.capabilities.check import CHECK
 from fogbench.core.entrant import Entrant
+from fogbench.core.episode import Episode
 from fogbench.core.errors import InputError
 from fogbench.core.text import shortened
 from fogbench.core.world import Role
+from fogbench.course.checks.idleness import idle_cycle, idleness_in_words
 from fogbench.course.checks.submission import TRIALS, Verdict, check
 from fogbench.course.intake.teams import Intake, find_again
 from fogbench.runs.execute.resume import Progress
@@ -22,7 +24,7 @@ _NOTE = "checks"
 
 @dataclass(frozen=True)
 class Completeness:
-    """`earned` of `out_of`: the world's own marks, or else the roles played without a fault."""
+    """`earned` of `out_of`: the world's own marks, or else the roles that are really played."""
 
     earned: float
     out_of: float
@@ -37,15 +39,19 @@ class Completeness:
 
 
 def completeness_of(verdict: Verdict) -> Completeness:
-    first = verdict.problems[0].message.partition("\n")[0] if verdict.problems else ""
+    first = next((p.message.partition("\n")[0] for p in verdict.problems if p.kind != "idle"), "")
     found = f"; check says: {shortened(first, 160)}" if first else ""
     if out_of := sum(mark.out_of for mark in verdict.marks):
         earned = round(sum(mark.earned for mark in verdict.marks), 6)
-        parts = ", ".join(f"{m.part} {m.earned:g}/{m.out_of:g}" for m in verdict.marks)
+        parts = ", ".join(
+            f"{mark.part} {mark.earned:g}/{mark.out_of:g}" + " (built in)" * mark.built_in
+            for mark in verdict.marks
+        )
         return Completeness(earned, out_of, parts + found, has_marks=True)
     roles = verdict.settings.spec.roles
     sound = {t.role for t in verdict.trials} - {t.role for t in verdict.trials if t.fault}
-    return Completeness(len(sound), len(roles), _roles_in_words(roles, sound) + found)
+    reason = _roles_in_words(roles, sound, verdict.idle)
+    return Completeness(len(sound - verdict.idle.keys()), len(roles), reason + found)
 
 
 def read_completeness(
@@ -105,34 +111,41 @@ def _from_episodes(run: Run, names: Sequence[str]) -> dict[str, Completeness]:
     if run.settings.kind != TOURNAMENT and run.settings.spec.find(CHECK) is not None:
         # Episodes say nothing of the marks that the world's own tests give.
         return dict.fromkeys(names, Completeness(0, 1, "not checked", checked=False))
-    causes: dict[str, dict[Role, list[str]]] = {name: {} for name in names}
+    first: dict[str, dict[Role, list[Episode]]] = {name: {} for name in names}
     for lineup in run.lineups() if names else ():
         for role, agent in lineup.agents.items():
-            if agent.name not in causes:
+            if agent.name not in first:
                 continue
-            seen = causes[agent.name].setdefault(role, [])
+            seen = first[agent.name].setdefault(role, [])
             if len(seen) >= TRIALS:
                 continue
             for result in run.results(lineup, range(min(TRIALS, lineup.planned))):
-                own = next((fault.cause for fault in result.faults if fault.role == role), "")
                 # An episode that only the opponent's fault ended shows nothing about this agent.
-                if own or not result.faults:
-                    seen.append(own)
-    return {name: _from_causes(by_role) for name, by_role in causes.items()}
+                if not result.faults or any(fault.role == role for fault in result.faults):
+                    seen.append(run.episode(lineup, result.number))
+            del seen[TRIALS:]
+    return {name: _from_first_episodes(by_role) for name, by_role in first.items()}
 
 
-def _from_causes(by_role: Mapping[Role, list[str]]) -> Completeness:
-    failed = {
-        role: next(filter(None, c[:TRIALS])) for role, c in by_role.items() if any(c[:TRIALS])
-    }
-    sound = by_role.keys() - failed.keys()
-    reason = f"in the run, it {_roles_in_words(list(by_role), sound)}"
-    reason += f": {shortened(next(iter(failed.values())), 160)}" if failed else ""
-    return Completeness(len(sound), len(by_role), reason, checked=False)
+def _from_first_episodes(by_role: Mapping[Role, list[Episode]]) -> Completeness:
+    causes, idle = {}, {}
+    for role, episodes in by_role.items():
+        if faults := [fault for each in episodes for fault in each.faults if fault.role == role]:
+            causes[role] = faults[0].cause
+        elif cycle := idle_cycle([episode.actions.get(role, []) for episode in episodes]):
+            idle[role] = cycle
+    sound = by_role.keys() - causes.keys()
+    reason = f"in the run, it {_roles_in_words(list(by_role), sound, idle)}"
+    reason += f": {shortened(next(iter(causes.values())), 160)}" if causes else ""
+    return Completeness(len(sound) - len(idle), len(by_role), reason, checked=False)
 
 
-def _roles_in_words(roles: Sequence[Role], sound: Collection[Role]) -> str:
+def _roles_in_words(
+    roles: Sequence[Role], sound: Collection[Role], idle: Mapping[Role, int]
+) -> str:
+    several = len(roles) > 1
     failed = [role for role in roles if role not in sound]
-    if not failed:
-        return "plays without a fault"
-    return f"fails as {' and as '.join(failed)}" if len(roles) > 1 else "fails"
+    words = [f"as {role} " * several + idleness_in_words(cycle) for role, cycle in idle.items()]
+    if failed:
+        words.append(f"fails as {' and as '.join(failed)}" if several else "fails")
+    return "; ".join(words) or "plays without a fault"

@@ -1,12 +1,14 @@
 """Marks for the five procedures, each put through generated situations."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from statistics import fmean
 
 from fogbench.core.capabilities.check import Findings, Mark, OpenPlayer, Problem
 from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
+from fogbench.worlds.stones.land import Land
 from fogbench.worlds.stones.marking.candidate import Candidate, CannotStart
 from fogbench.worlds.stones.marking.judges import Departure, judge
 from fogbench.worlds.stones.marking.questions import Situation
@@ -22,6 +24,9 @@ WEIGHTS = {
     "get_action": 4,
     "update_intentions": 1,
 }
+_HANGS = (FaultKind.TIMEOUT, FaultKind.MEMORY, FaultKind.LOAD)
+_MOST_HANGS = 2
+"""After this many in one case, which may each cost a whole time limit, that case has failed."""
 _NO_ANSWER = {
     FaultKind.LOAD: "is not defined",
     FaultKind.EXCEPTION: "fails to give an answer, which stops the course's program or hangs it",
@@ -32,19 +37,26 @@ _NO_ANSWER = {
 }
 
 
-def check(entrant: Entrant, options: StonesOptions, open_player: OpenPlayer) -> Findings:
+def check(
+    entrant: Entrant,
+    options: StonesOptions,
+    open_player: OpenPlayer,
+    progress: Callable[[float, float], None] = lambda done, total: None,
+) -> Findings:
     rules = Rules.of(options)
     sheets = {name: _Sheet(name, weight) for name, weight in WEIGHTS.items()}
     no_marks = tuple(Mark(name, 0, weight) for name, weight in WEIGHTS.items())
     with open_player(entrant) as player, closing(Candidate(player, rules)) as candidate:
         try:
-            if not candidate.has_procedures():
+            if not (own := candidate.own_procedures()):
                 return Findings(notes=("It has none of the five procedures, so it has no marks.",))
         except CannotStart:
             # The trial episodes, on the same land, have already said why.
             return Findings(marks=no_marks)
         try:
-            for land in lands(rules.land):
+            asked = lands(rules.land)
+            for done, land in enumerate(asked):
+                progress(done, len(asked))
                 for situation in situations(land):
                     sheets[situation.procedure].examine(candidate, situation)
         except CannotStart as failure:
@@ -52,7 +64,7 @@ def check(entrant: Entrant, options: StonesOptions, open_player: OpenPlayer) -> 
             return Findings((problem,), no_marks)
     return Findings(
         tuple(problem for sheet in sheets.values() for problem in sheet.problems()),
-        tuple(sheet.mark() for sheet in sheets.values()),
+        tuple(sheet.mark(built_in=name not in own) for name, sheet in sheets.items()),
     )
 
 
@@ -62,22 +74,29 @@ class _Sheet:
     def __init__(self, procedure: str, weight: int) -> None:
         self._procedure = procedure
         self._weight = weight
-        self._passed: dict[str, bool] = {}
-        self._unanswered: set[str] = set()
+        self._passed: defaultdict[str, dict[Land, list[bool]]] = defaultdict(dict)
+        self._unanswered: set[tuple[str, Land]] = set()
+        self._hangs: Counter[str] = Counter()
         self._smallest: dict[str, tuple[Situation, Departure, str]] = {}
 
     def examine(self, candidate: Candidate, situation: Situation) -> None:
-        # A failure costs a restart and maybe a whole time limit, so its case is not tried again.
-        if situation.case in self._unanswered:
+        case, land = situation.case, situation.beliefs.land
+        # A failure costs a restart, so its case is not tried again on that land.
+        if (case, land) in self._unanswered:
+            return
+        passed = self._passed[case].setdefault(land, [])
+        if self._hangs[case] >= _MOST_HANGS:
+            passed.append(False)
             return
         try:
             terms = candidate.answer(situation)
             departure, got = judge(situation, terms), " and ".join(terms)
         except AgentFailure as failure:
-            self._unanswered.add(situation.case)
+            self._unanswered.add((case, land))
+            self._hangs[case] += failure.kind in _HANGS
             fault = _NO_ANSWER[failure.kind]
             departure, got = Departure(fault), failure.message
-        self._passed[situation.case] = self._passed.get(situation.case, True) and not departure
+        passed.append(not departure)
         if departure:
             known = self._smallest.get(departure.fault)
             if known is None or situation.size() < known[0].size():
@@ -86,7 +105,8 @@ class _Sheet:
     def problems(self) -> Iterable[Problem]:
         return (Problem(self._procedure, describe(*found)) for found in self._smallest.values())
 
-    def mark(self) -> Mark:
-        """The weight, times the share of the cases in which the procedure never erred."""
-        earned = self._weight * fmean(self._passed.values())
-        return Mark(self._procedure, round(earned, 2), self._weight)
+    def mark(self, *, built_in: bool) -> Mark:
+        """Each case counts alike. Within one, a wrong answer cancels a right one."""
+        shares = [fmean(map(fmean, by_land.values())) for by_land in self._passed.values()]
+        earned = self._weight * fmean(max(0, 2 * share - 1) for share in shares)
+        return Mark(self._procedure, round(earned, 2), self._weight, built_in)

@@ -8,7 +8,7 @@ from fogbench.core.player import Player
 from fogbench.core.world import SOLO
 from fogbench.worlds.stones.intentions import Beliefs
 from fogbench.worlds.stones.land import Land
-from fogbench.worlds.stones.marking.questions import Situation, answer, has_procedures
+from fogbench.worlds.stones.marking.questions import Situation, answer, own_procedures
 from fogbench.worlds.stones.rules import Rules
 
 
@@ -25,10 +25,12 @@ class Candidate:
         self._land: Land | None = None
         self._can_prepare = True
 
-    def has_procedures(self) -> bool:
+    def own_procedures(self) -> list[str]:
+        """The names of the procedures that the submission defines itself."""
         self._begin(self._rules.land)
         try:
-            return bool(self._player.ask(has_procedures, None))
+            names = self._player.ask(own_procedures, None)
+            return names if isinstance(names, list) else []
         except AgentFailure as failure:
             raise CannotStart(failure.message) from None
         finally:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fogbench.worlds.stones.actions import read_action
+from fogbench.worlds.stones.agents import bdi
 from fogbench.worlds.stones.agents.bdi import PROCEDURES
 from fogbench.worlds.stones.intentions import Beliefs, Intentions, Observation
 from fogbench.worlds.stones.land import Cell
@@ -31,8 +32,9 @@ class Situation(NamedTuple):
         return underfoot, len(self.beliefs.land.cells), goals + plans
 
 
-def has_procedures(agent: Any, _: None) -> bool:
-    return any(hasattr(_owner(agent, name), name) for name in PROCEDURES)
+def own_procedures(agent: Any, _: None) -> list[str]:
+    found = {name: getattr(_owner(agent, name), name, None) for name in PROCEDURES}
+    return [name for name in found if found[name] not in (None, getattr(bdi, name))]
 
 
 def answer(agent: Any, situation: Situation) -> list[str]:

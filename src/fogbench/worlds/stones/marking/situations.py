@@ -12,54 +12,56 @@ from fogbench.worlds.stones.land import START, Cell, Land, distance
 from fogbench.worlds.stones.land_generator import drawn_land, generate_land
 from fogbench.worlds.stones.marking.questions import Situation
 
-_DRAWS = 300
-_POOL = 60
-_KEPT = 5
-"""Of each case on each land, this many of the smallest and as many others are asked."""
+_DRAWS = 40
+_OTHERS = 1
+"""Of each case on each land, the smallest is asked, and this many others."""
 _LARGEST_LAND = 150
 """A student's search need not be quick, so no larger land is used."""
 
+_OFF_THE_MAP = "a monster beyond the land's extent"
 _SMALL_LANDS = [
-    "##M",
-    "###M",
     "##~M",
-    "M~ #~ ##",
-    "##~#M",
-    "####~#~M",
-    "##M ##~",
     # The way round by land saves a stone.
     "### #~# #~M",
     # Here a cell that is near as the crow flies is far by path.
     "###~M #~#~~ #~#~#",
-    "~~~M ###~ #~#~ ###~",
     "#####~ #~~~#~ #~~~#~ #~M~##",
+    "#~~~ #~M~ #~~~ ####",
 ]
 _WESTWARD = Land(((1, 1), (0, 1), (0, 0), (-2, 0), (-2, -1)), monster=(-2, -3))
 
 
 def lands(chosen: Land) -> list[Land]:
     """Smallest first. `chosen` is the land that the options name."""
-    generated = [generate_land(seed, size) for seed, size in enumerate([6, 7, 8, 10])]
-    every = {*map(drawn_land, _SMALL_LANDS), _WESTWARD, *generated, chosen}
+    every = {*map(drawn_land, _SMALL_LANDS), _WESTWARD, generate_land(1, 7), chosen}
     small = [land for land in every if len(land.cells) <= _LARGEST_LAND]
     return sorted(small, key=lambda land: (len(land.cells), land.monster, land.cells))
 
 
 def situations(land: Land) -> Iterator[Situation]:
     """The same ones every time, with each case's smallest first."""
+    for situation in _by_case(land):
+        # Many searches keep within the land's extent. That is one mistake, not one in every case.
+        searches = situation.procedure not in ("trigger", "update_intentions")
+        yield situation._replace(case=_OFF_THE_MAP) if searches and _is_off(land) else situation
+
+
+def _is_off(land: Land) -> bool:
+    axes = zip(land.monster, zip(*land.cells, strict=True), strict=True)
+    return not all(max(0, min(cells)) <= monster <= max(cells) for monster, cells in axes)
+
+
+def _by_case(land: Land) -> Iterator[Situation]:
     yield Situation("initial_intentions", _bridge_case(land), Beliefs(land))
     rng = Rng(0)
     by_case: dict[tuple[str, str], list[Situation]] = {}
     for _ in range(_DRAWS):
-        for situation in _one_cycle(land, rng):
-            drawn = by_case.setdefault((situation.procedure, situation.case), [])
-            if len(drawn) < _POOL and situation not in drawn:
-                drawn.append(situation)
+        for situation in (*_one_cycle(land, rng), *_close_calls(land, rng)):
+            by_case.setdefault((situation.procedure, situation.case), []).append(situation)
     for drawn in by_case.values():
-        ordered = sorted(drawn, key=Situation.size)
-        rest = ordered[_KEPT:]
-        yield from ordered[:_KEPT]
-        yield from sorted(rng.sample(rest, min(_KEPT, len(rest))), key=Situation.size)
+        smallest, *rest = sorted(drawn, key=Situation.size)
+        yield smallest
+        yield from rng.sample(rest, min(_OTHERS, len(rest)))
 
 
 def _one_cycle(land: Land, rng: Rng) -> Iterator[Situation]:
@@ -71,7 +73,9 @@ def _one_cycle(land: Land, rng: Rng) -> Iterator[Situation]:
     again = [goal for goal in known if rng.random() < 0.3]
     beliefs.stones = known + new
     goals = (*again, *new)
-    yield Situation("trigger", "stones" if goals else "no stones", beliefs, goals)
+    yield Situation(
+        "trigger", ("no stones", "one stone", "several stones")[min(len(goals), 2)], beliefs, goals
+    )
     case = _goals_case(beliefs, known, again, new)
     yield Situation("incorporate_goals", case, beliefs, goals, intentions)
 
@@ -87,6 +91,17 @@ def _one_cycle(land: Land, rng: Rng) -> Iterator[Situation]:
     if observation.kind == "at" or not selected[0].plan:
         case = f"the observation {observation.kind}(X,Y)"
         yield Situation("update_intentions", case, after, (), planned, observation)
+
+
+def _close_calls(land: Land, rng: Rng) -> Iterator[Situation]:
+    """An old goal and a new one that are easy to put in the wrong order, which is rare."""
+    cells = list(land.path_lengths(START))
+    for _ in range(3 if len(cells) > 2 else 0):
+        at, old, new = rng.sample(cells, 3)
+        beliefs = Beliefs(land, at, stones=[old, new])
+        if (case := _goals_case(beliefs, [old], [], [new])) != "one new goal":
+            intentions = Intentions(tuple(map(Intention, greatest_bridge(land))), (Intention(old),))
+            yield Situation("incorporate_goals", case, beliefs, (new,), intentions)
 
 
 def _part_way(land: Land, rng: Rng) -> tuple[Beliefs, Intentions]:
@@ -119,8 +134,6 @@ def _roundabout_plan(
 
 
 def _bridge_case(land: Land) -> str:
-    if min(land.monster) < 0:
-        return "a monster at negative coordinates"
     if len(greatest_bridge(land)) == 1:
         return "a monster beside the land"
     if len(land.path_lengths(START)) == len(land.cells):

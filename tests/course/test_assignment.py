@@ -66,11 +66,12 @@ def test_from_a_messy_moodle_download_to_a_filled_worksheet(cli, write, tmp_path
     (tmp_path / "initial.zip").unlink()
     shown = cli("grade", "1.fog", "2.fog", "--sheet", sheet, "--scheme", "scheme.toml").stdout
 
-    grades = ["8,00", "9,00", "9,00", "2,00", "5,00"]
+    grades = ["8,00", "9,00", "9,00", "0,50", "5,00"]
     assert (tmp_path / "Grades-filled.csv").read_bytes() == WORKSHEET.format(*grades).encode()
     assert sheet.read_bytes() == blank
     words = " ".join(shown.split())
-    assert "total: 3 + 0 + 0 - 1 × 10% × 10 = 2 (1 day late, as the sheet says)" in words
+    assert "total: 1.5 + 0 + 0 - 1 × 10% × 10 = 0.5 (1 day late, as the sheet says)" in words
+    assert "as pacman only repeats one action" in words
     assert "Missing from round 2 (2.fog): 4." in shown
     assert "line 8 (Fa, Group 9)" in shown
 

@@ -135,3 +135,9 @@ def test_with_no_opponent_idleness_is_a_note_and_earns_nothing(write):
     verdict = check("wumpus", write("a.py", IDLER), isolate=False, options={"max_steps": 30})
     assert (verdict.ok, completeness_of(verdict).earned) == (True, 0)
     assert "only repeats one action" in verdict.notes[0]
+
+
+def test_chance_that_is_not_seeded_is_worth_a_note(tmp_path):
+    verdict = quick_check(write_team(tmp_path / "1", top="import random; own = random.Random()"))
+    assert verdict.ok
+    assert "not seeded, with random.Random() in agent.py" in verdict.notes[0]

@@ -15,7 +15,23 @@ def command(
         Path,
         Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download."),
     ],
-    games: Annotated[int, Option(metavar="N", help="Games for each ordered pair.")] = 1,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Games for each ordered pair. By default one on each maze."),
+    ] = None,
+    mazes: Annotated[
+        int | None, Option(metavar="N", help="Play on N mazes that are generated from the seed.")
+    ] = None,
+    budget: Annotated[
+        int | None,
+        Option(
+            metavar="GAMES", help="For practice: play at most so many, in the most telling pairs."
+        ),
+    ] = None,
+    public: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Write the ladder's page for the whole class to see."),
+    ] = None,
     add: Annotated[
         list[str] | None,
         Option(metavar="AGENT", help="Enter a built-in agent as a team. May be repeated."),
@@ -52,6 +68,7 @@ def command(
     from fogbench.cli.views.tournament import show_tournament
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
+    from fogbench.core.text import at_home, printable
     from fogbench.course.intake.teams import take_in
     from fogbench.course.tournament.games import WORLD
     from fogbench.course.tournament.result_files import write_games, write_standings
@@ -60,6 +77,10 @@ def command(
     from fogbench.runs.results.csv_files import check_csv_paths
 
     check_csv_paths([games_csv, standings_csv], keep=[out])
+    if public:
+        from fogbench.report.folder import check_folder
+
+        check_folder(public := at_home(public))
     stdout = reserve_stdout()
     intake = take_in(world_spec(WORLD), submissions, strict=strict)
     if dry_run:
@@ -75,6 +96,8 @@ def command(
         result = tournament(
             intake,
             games=games,
+            mazes=mazes,
+            budget=budget,
             add=add or (),
             options=split_assignments(assignments or []),
             seed=seed,
@@ -94,3 +117,7 @@ def command(
         write_games(games_csv, result)
     if standings_csv:
         write_standings(standings_csv, result)
+    if public:
+        from fogbench.report.ladder import write_public_ladder
+
+        print(printable(f"Wrote {write_public_ladder(out, public)}"), file=sys.stderr)

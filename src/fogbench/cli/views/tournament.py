@@ -9,10 +9,12 @@ from rich.console import Console
 from fogbench.cli.output import table
 from fogbench.core.faults import Fault
 from fogbench.core.text import printable, shortened
+from fogbench.course.ladder.nights import Night
 from fogbench.course.tournament.games import PACMAN, Game
 from fogbench.course.tournament.results import Tournament
 
 _LONGEST_COLUMN_NAME = 7
+_MOST_MAZES_SHOWN = 10
 
 
 def show_tournament(screen: Console, result: Tournament, run: Path) -> None:
@@ -22,10 +24,41 @@ def show_tournament(screen: Console, result: Tournament, run: Path) -> None:
         style="bold",
         soft_wrap=True,
     )
-    _show_pairs(screen, result)
+    if result.budget is None:
+        _show_pairs(screen, result)
+    _show_mazes(screen, result)
     _show_usage(screen, result)
     _show_forfeits(screen, result, run)
-    _show_standings(screen, result)
+    if result.night and (result.budget or result.night.number > 1):
+        _show_ladder(screen, result.night)
+    if result.budget is None:
+        _show_standings(screen, result)
+
+
+def _show_ladder(screen: Console, night: Night) -> None:
+    ladder = table("team", "rank", "rating", "95% interval", "wins", "games", "version")
+    for place in night.places:
+        interval = "fixed" if place.team in night.anchors else f"{place.low} to {place.high}"
+        version = "new: " * bool(place.change) + str(place.version)
+        figures = (place.rank, place.rating, interval, place.wins, place.games, version)
+        ladder.add_row(printable(place.team), *map(str, figures))
+    screen.print(f"Ladder: night {night.number}" + ", by rating" * bool(night.budget), style="bold")
+    screen.print(ladder)
+    if not night.anchors:
+        screen.print("To compare ratings between nights, add built-in agents: --add greedy.")
+    screen.print()
+
+
+def _show_mazes(screen: Console, result: Tournament) -> None:
+    """A team that wins on one maze alone may have its routes written into its code."""
+    wins = Counter((game.team(game.winner), game.maze) for game in result.games)
+    mazes = result.settings.files[: result.games_per_pair]
+    if 1 < len(mazes) <= _MOST_MAZES_SHOWN:
+        by_maze = table("wins of", *map(printable, mazes))
+        for row in result.standings:
+            by_maze.add_row(printable(row.team), *(str(wins[row.team, maze]) for maze in mazes))
+        screen.print(by_maze)
+        screen.print()
 
 
 def _show_standings(screen: Console, result: Tournament) -> None:

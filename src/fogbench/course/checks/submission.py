@@ -25,6 +25,7 @@ from fogbench.core.world import Role
 from fogbench.course.checks.idleness import idle_cycle, idleness_in_words
 from fogbench.course.checks.imports import missing_imports
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.loading.identity.source import unseeded_chance
 from fogbench.loading.resolve import refused_entrant, resolve_entrant
 from fogbench.loading.submissions import listed
 from fogbench.runs.execute.players import open_player, open_referee
@@ -112,6 +113,8 @@ def check(
     problems += findings.problems
     notes = [*entrant.notes, *entrant.misnamed, *findings.notes, *_near_limits(settings, trials)]
     notes += _missing_files(played)
+    if unseeded := unseeded_chance(entrant):
+        notes.append(unseeded)
     faulty = {trial.role for trial in trials if trial.fault}
     cycles = {r: idle_cycle([e.actions.get(r, []) for _, e in played[r]]) for r in spec.roles}
     idle = {role: cycle for role, cycle in cycles.items() if cycle and role not in faulty}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fogbench.core.errors import InputError
 from fogbench.course.intake.platforms import CANVAS, Uploader
 from fogbench.course.intake.teams import stored_uploaders, team_order
+from fogbench.course.ladder.nights import stored_budget
 from fogbench.course.tournament.games import Game
 from fogbench.course.tournament.results import read_tournament
 from fogbench.loading.group_ids import folded, group_id
@@ -41,6 +42,11 @@ class TeamRecord:
 
 def read_round(run: Run, staff: Collection[str]) -> Round:
     settings, lineups = run.settings, run.lineups()
+    if stored_budget(run):
+        raise InputError(
+            f"{run.path} was played within a budget, so teams met different opponents and marks "
+            "from it would be unfair. Run its command without --budget for the full round robin."
+        )
     planned, played = sum(lineup.planned for lineup in lineups), sum(map(run.played, lineups))
     if played < planned or not planned:
         raise InputError(

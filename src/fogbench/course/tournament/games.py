@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import NamedTuple
 
+from fogbench.core.entrant import Entrant
 from fogbench.core.faults import Fault, FaultKind
 from fogbench.core.options import Json
 from fogbench.core.world import Role
+from fogbench.runs.store.plan import Lineup
 from fogbench.runs.store.reader import Run, StoredLineup
 
 WORLD = "hideseek"
@@ -26,6 +28,8 @@ class Game(NamedTuple):
     winner: Role
     steps: int
     faults: tuple[Fault, ...] = ()
+    maze: str | None = None
+    """Its name, where the tournament has several."""
 
     def team(self, role: Role) -> str:
         return self.pacman if role == PACMAN else self.ghost
@@ -40,13 +44,19 @@ class Game(NamedTuple):
         return self.pacman, self.ghost, winner, self.winner.title(), self.steps, error
 
 
+def lineup_of(seeker: Entrant, hider: Entrant) -> Lineup:
+    return Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
+
+
 def read_games(run: Run, lineup: StoredLineup, place: int) -> Iterator[Game]:
     """The games of one pair. `place` is that of its line-up among the run's."""
     pacman, ghost = lineup.agents[PACMAN].name, lineup.agents[GHOST].name
+    mazes = run.settings.files
     for result in run.results(lineup):
         number = place * lineup.planned + result.number
         winner = PACMAN if result.outcome == PACMAN else GHOST
-        yield Game(number, pacman, ghost, winner, result.steps, result.faults)
+        maze = mazes[result.number % len(mazes)] if mazes else None
+        yield Game(number, pacman, ghost, winner, result.steps, result.faults, maze)
 
 
 def _error(fault: Fault) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from fogbench.core.errors import InputError
 from fogbench.core.options import Json
 from fogbench.core.player import Usage
+from fogbench.course.ladder.nights import Night, read_nights, stored_budget
 from fogbench.course.tournament.games import Game, read_games
 from fogbench.course.tournament.rank_intervals import rank_intervals
 from fogbench.course.tournament.standings import Standing, rank_teams
@@ -32,16 +33,17 @@ class Tournament(ShownInNotebooks):
     games_per_pair: int
     played: int = 0
     """How many of the games were played just now."""
+    missing: int = 0
+    """How many games are still to be played."""
+    budget: int | None = None
+    """With a budget only some pairs have met, and teams are ranked by rating."""
+    night: Night | None = None
+    """The last night that the run has kept, with each team's rating."""
 
     @property
     def reused(self) -> int:
         """How many of the games were already stored."""
         return len(self.games) - self.played
-
-    @property
-    def missing(self) -> int:
-        """How many games are still to be played."""
-        return len(self.teams) * (len(self.teams) - 1) * self.games_per_pair - len(self.games)
 
     @property
     def isolation(self) -> str:
@@ -57,6 +59,12 @@ class Tournament(ShownInNotebooks):
             "reused": self.reused,
             "options": dict(self.settings.options),
             "standings": [asdict(standing) for standing in self.standings],
+            "budget": self.budget,
+            "night": self.night and self.night.number,
+            "ratings": [
+                {"team": place.team, "rating": place.rating, "low": place.low, "high": place.high}
+                for place in (self.night.places if self.night else ())
+            ],
             "games": [game.to_json() for game in self.games],
         }
 
@@ -68,16 +76,18 @@ def read_tournament(run: Run) -> Tournament:
     agents: dict[str, StoredAgent] = {}
     games: list[Game] = []
     peaks = _Peaks()
-    games_per_pair = 0
+    games_per_pair = planned = 0
     # In a large class, the line-ups all at once would outweigh the games.
     for place, lineup in enumerate(run.each_lineup()):
         agents |= {agent.name: agent for agent in lineup.agents.values()}
         games += read_games(run, lineup, place)
         games_per_pair = max(games_per_pair, lineup.planned)
+        planned += lineup.planned
         for role, used in run.usage(lineup):
             peaks.note(lineup.agents[role].name, used)
     teams = list(agents)
-    several = games_per_pair > 1 and len(games) > len(teams) * (len(teams) - 1)
+    budget, night = stored_budget(run), next(iter(read_nights(run, only_last=True)), None)
+    several = budget is None and games_per_pair > 1 and len(games) > len(teams) * (len(teams) - 1)
     intervals = rank_intervals(teams, games, settings.seed) if several else {}
     standings = []
     for standing in rank_teams(teams, games):
@@ -93,7 +103,12 @@ def read_tournament(run: Run) -> Tournament:
                 peak_memory=peaks.memory.get(team),
             )
         )
-    return Tournament(settings, teams, standings, games, games_per_pair)
+    if budget and night:
+        ranks = {place.team: place.rank for place in night.places}
+        rated = (replace(row, rank=ranks.get(row.team, len(teams))) for row in standings)
+        standings = sorted(rated, key=lambda row: row.rank)
+    missing = planned - len(games)
+    return Tournament(settings, teams, standings, games, games_per_pair, 0, missing, budget, night)
 
 
 class _Peaks:

@@ -10,9 +10,14 @@ from os import PathLike
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.registry import world_spec
+from fogbench.core.seeds import secret_seed
 from fogbench.course.checks.imports import missing_imports
 from fogbench.course.intake.teams import Intake, take_in
-from fogbench.course.tournament.games import GHOST, PACMAN, WORLD
+from fogbench.course.ladder.budget import check_budget, play_within_budget
+from fogbench.course.ladder.nights import keep_budget
+from fogbench.course.ladder.recording import record_night
+from fogbench.course.tournament.games import WORLD, lineup_of
+from fogbench.course.tournament.mazes import games_per_pair, with_generated_mazes
 from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.runs.execute.batches import Executor
@@ -25,7 +30,9 @@ from fogbench.runs.store.writer import start_run, stored_seed
 def tournament(
     submissions: str | PathLike[str] | Intake,
     *,
-    games: int = 1,
+    games: int | None = None,
+    mazes: int | None = None,
+    budget: int | None = None,
     add: AgentSource | Sequence[AgentSource] = (),
     options: Mapping[str, object] | None = None,
     seed: int | None = None,
@@ -44,12 +51,16 @@ def tournament(
 
     Args:
         submissions: A folder of the teams' folders or zips, or a Moodle or Canvas download.
-        games: Games for each ordered pair.
+        games: Games for each ordered pair. By default one, or one on each of several mazes.
+        mazes: Plays on this many mazes, which are generated from the seed.
+        budget: For practice, the most games to play. It picks the most informative pairs, and
+            ranks teams by rating.
         add: More entrants, such as built-in agents.
         options: The world's options by name.
         seed: Fixes every game. By default it is the seed stored in `out`, or a secret one.
         strict: Makes a team forfeit if it is not named and laid out as the assignment says.
-        out: A run file that stores the games. Those of unchanged teams are reused.
+        out: A run file that stores the games. Those of unchanged teams are reused, and each
+            night's standings are kept.
         freeze: Locks the run file afterwards, as for a round that is marked.
         jobs: The number of processes. By default a long run takes every core.
         isolate: Whether teams run in a sandbox. By default they do.
@@ -70,7 +81,7 @@ def tournament(
     (['1', 'random'], 2)
     """
     spec = world_spec(WORLD)
-    check_episode_count("The number of games", games)
+    check_episode_count("The number of games", 1 if games is None else games)
     executor = choose_executor(jobs)
     intake = (
         submissions
@@ -79,12 +90,23 @@ def tournament(
     )
     teams = _enter_teams(intake, add, isolate)
     seed = stored_seed(out) if seed is None else seed
+    if mazes is not None:
+        seed = secret_seed() if seed is None else seed
+        options = with_generated_mazes(options or {}, mazes, seed)
     settings = make_settings(
         TOURNAMENT, spec, options or {}, teams, seed=seed, tier=tier, memory_mb=memory_mb
     )
+    games = games_per_pair(games, len(settings.files))
+    if budget is not None:
+        check_budget(budget, len(teams), games)
     with start_run(out) as run:
-        played = complete_run(run, settings, _Pairs(teams), games, executor, progress).played
+        if budget is None:
+            played = complete_run(run, settings, _Pairs(teams), games, executor, progress).played
+            keep_budget(run, None)
+        else:
+            played = play_within_budget(run, settings, teams, games, budget, executor, progress)
         intake.keep_in(run)
+        record_night(run, read_tournament(run), teams)
         if freeze:
             run.freeze()
         return replace(read_tournament(run), played=played)
@@ -98,7 +120,7 @@ class _Pairs:
 
     def __iter__(self) -> Iterator[Lineup]:
         for seeker, hider in permutations(self.teams, 2):
-            yield Lineup({PACMAN: seeker, GHOST: hider}, pairing=(seeker.name, hider.name))
+            yield lineup_of(seeker, hider)
 
 
 def _enter_teams(

@@ -8,6 +8,7 @@ from fogbench.core.errors import InputError
 from fogbench.core.options import Json, Kind
 from fogbench.core.text import read_text
 from fogbench.worlds.hideseek.maze import MAX_SIDE, Maze
+from fogbench.worlds.hideseek.maze_generator import generate_maze
 
 FILE_LIMIT = 200_000
 
@@ -67,6 +68,7 @@ FIGURE = Maze(
 """The maze in the statement's figure."""
 
 _NAMED = {"course": COURSE, "figure": FIGURE}
+_GENERATED = re.compile("generated:(?P<seed>[0-9]{1,40})")
 _STARTS = {"P": "Pacman's start", "G": "the Ghost's start"}
 
 
@@ -122,6 +124,8 @@ def _read(value: Any) -> Maze:
         return parse_maze("\n".join(value), "the maze")
     if isinstance(value, str) and value.strip().lower() in _NAMED:
         return _NAMED[value.strip().lower()]
+    if isinstance(value, str) and (generated := _GENERATED.fullmatch(value.strip().lower())):
+        return generate_maze(int(generated["seed"]))
     if isinstance(value, str) and re.fullmatch(r"\w{,30}", value) and not Path(value).exists():
         raise ValueError  # A mistyped name, more likely than a missing file.
     return read_maze(Path(value))
@@ -131,4 +135,6 @@ def _write(maze: Maze) -> Json:
     return next((name for name, named in _NAMED.items() if named == maze), list(maze.rows))
 
 
-MAZE = Kind("course, figure or the path of a maze file", _read, _write)
+MAZE = Kind(
+    "course, figure, generated:SEED, or the path of a maze file or a folder of them", _read, _write
+)

@@ -59,6 +59,12 @@ def trouble(compile_story):
 
 
 @pytest.fixture(scope="session")
+def stage(compile_story):
+    """A story with an opening question, chance events and a death that is not the end."""
+    return compile_story(Path(__file__).with_name("stage.inf"), "-v5")
+
+
+@pytest.fixture(scope="session")
 def beacon():
     return Interpreter(OWN_FILE.read_bytes())
 

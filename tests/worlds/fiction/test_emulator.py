@@ -84,4 +84,4 @@ def test_a_story_with_its_code_wiped_does_not_start():
     code = int.from_bytes(story[4:6])
     broken = Emulator(story[:code].ljust(len(story), b"\0"))
     with closing(broken), pytest.raises(InputError, match="does not start"):
-        broken.max_score()
+        broken.scoring()

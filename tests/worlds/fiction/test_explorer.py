@@ -48,7 +48,7 @@ def test_after_a_crash_the_best_plan_is_kept_and_the_rest_of_the_budget_used(mon
 
     monkeypatch.setattr(agent, "search_in_child", search)
     metrics = explore("budget_steps=1000", max_steps=4).metrics
-    assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1000)
+    assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1004)
 
 
 def test_a_thing_is_needed_if_the_way_fails_without_it(beacon, walkthrough):

@@ -11,7 +11,7 @@ from tests.support.fiction import play_commands
 
 def follow_walkthrough(story, info):
     moves = info["walkthrough"].split("/")
-    played, _ = play_commands(moves, story=story, emulator_seed=info["seed"] or 1, max_steps=1000)
+    played, _ = play_commands(moves, story=story, emulator_seed=info["seed"], max_steps=1000)
     return played.episode
 
 

@@ -23,6 +23,7 @@ def test_the_golden_playthrough(walkthrough):
     assert lines == Path(__file__).with_name("golden.txt").read_text().splitlines()
     assert played.episode.outcome == "won"
     expected = {"return": 50, "steps": 18, "score": 50, "won": 1, "died": 0, "checks": 0}
+    expected |= {"peak_score": 50, "share": 1, "emulator_steps": 18}
     assert played.episode.metrics == expected
 
 
@@ -83,7 +84,7 @@ def test_the_episodes_seed_reaches_the_emulator(trouble):
     story = FictionOptions.__dataclass_fields__["story"].metadata["kind"].read(trouble)
     first, second, again = rolls()
     assert first == again != second
-    assert len(set(rolls(emulator_seed=12))) == 1
+    assert len(set(rolls(emulator_seed=12))) == len(set(rolls(emulator_seed=0))) == 1
 
 
 def test_valid_actions_wait_until_asked_for_and_pickle_without_the_snapshot(monkeypatch):

@@ -12,6 +12,13 @@ OWN = OWN_FILE.read_bytes()
 PADDED = OWN + bytes(512)
 
 
+def blorb(**chunks):
+    body = b"IFRS"
+    for kind, data in {"RIdx": bytes(4), **chunks}.items():
+        body += kind.encode() + len(data).to_bytes(4) + data + bytes(len(data) % 2)
+    return b"FORM" + len(body).to_bytes(4) + body
+
+
 @pytest.mark.parametrize(
     ("content", "named"),
     [
@@ -22,8 +29,9 @@ PADDED = OWN + bytes(512)
         (OWN[:40_000], "cut short: it has 40,000 of"),
         (b"\x06" + OWN[1:], "version 6"),
         (b"Glul" + bytes(99), "Glulx"),
-        (b"FORM\0\0\0\0IFRSRIdx....ZCOD" + OWN + bytes(3_000_000), "Blorb"),
-        (b"FORM\0\0\0\0IFRSRIdx....GLUL", "Blorb package with a Glulx"),
+        (blorb(PNG_=b"ZCOD"), "Blorb package with no Z-machine story"),
+        (blorb(ZCOD=OWN)[:40_000], "cut short"),
+        (blorb(GLUL=b"Glul"), "Blorb package with a Glulx"),
         (b"PK\x03\x04", "zip"),
         (b"\n<!DOCTYPE html>", "web page"),
         (OWN + bytes(3_000_000), "too large"),
@@ -34,6 +42,12 @@ def test_a_file_that_is_no_story_is_named_for_what_it_is(tmp_path, content, name
     (tmp_path / "game.z5").write_bytes(content)
     with pytest.raises(InputError, match=f"game.z5: .*{named}"):
         STORY.read(tmp_path / "game.z5")
+
+
+def test_the_story_in_a_blorb_package_is_the_story_itself(tmp_path):
+    (package := tmp_path / "game.zblorb").write_bytes(blorb(JPEG=bytes(3_000_001), ZCOD=PADDED))
+    story = STORY.read(package)
+    assert (story.sha256, story.content()) == (sha256(PADDED).hexdigest(), PADDED)
 
 
 def test_a_mistyped_name_gets_a_suggestion():

@@ -39,8 +39,8 @@ def test_version_3_has_its_room_and_score_where_the_standard_says(compile_story)
 
 
 def test_the_player_and_the_score_are_found_by_experiment(beacon):
-    assert beacon.objects.name(beacon.opening.memory, beacon.landmarks.player) == "(self object)"
-    assert beacon.landmarks.max_score == 50
+    assert beacon.objects.name(beacon.opening.memory, beacon.player) == "(self object)"
+    assert beacon.scoring.highest == 50
 
 
 def test_the_grammar_holds_the_storys_own_verb_and_no_meta_verb(beacon):

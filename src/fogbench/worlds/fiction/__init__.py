@@ -1,5 +1,7 @@
 """Interactive fiction: play any Z-machine story, one typed command at a time."""
 
+import math
+from functools import partial
 from importlib.util import find_spec
 
 from fogbench.core.actions import ActionCodec
@@ -23,20 +25,53 @@ def _need_actions(options: FictionOptions) -> None:
         raise InputError("This agent chooses among the valid actions. Drop valid_actions=none.")
 
 
+def _aids(options: FictionOptions, planner: bool) -> tuple[str, ...]:
+    offered = {
+        "valid actions": options.valid_actions != "none",
+        "the Guardian": options.checks > 0,
+        "snapshots": planner,
+        "the object tree": True,
+    }
+    return tuple(aid for aid, is_offered in offered.items() if is_offered)
+
+
 SPEC = WorldSpec(
     name="fiction",
     about="Interactive fiction: play any Z-machine story, one typed command at a time.",
     package=__name__,
     options=FictionOptions,
-    rules={1: FictionWorld},
+    rules={1: partial(FictionWorld, version=1), 2: FictionWorld},
     actions=ActionCodec(read_command, str),
     metrics={
         "score": Metric("The story's score at the end.", higher_is_better=True),
+        "peak_score": Metric("The highest score reached on the way.", higher_is_better=True),
+        "share": Metric(
+            "The score over the story's highest. If it tells none, 1 for a win.",
+            higher_is_better=True,
+            # A penalty can take a score below zero, and a bonus above the highest.
+            bounds=lambda options: (-math.inf, math.inf),
+            usual=lambda options: (0, 1),
+        ),
         "return": Metric("The score gained since the start.", higher_is_better=True),
-        "steps": Metric("Commands, not counting checks."),
+        "steps": Metric(
+            "Commands, not counting checks.", bounds=lambda options: (1, options.max_steps)
+        ),
         "won": Metric("Won the story.", higher_is_better=True, rate=True),
         "died": Metric("Died in the story.", higher_is_better=False, rate=True),
-        "checks": Metric("Commands tried with the Guardian."),
+        "deaths": Metric(
+            "Deaths in all, under deaths=continue.",
+            higher_is_better=False,
+            bounds=lambda options: (0, options.max_steps),
+        ),
+        "checks": Metric(
+            "Commands tried with the Guardian.",
+            bounds=lambda options: (0, options.checks * options.max_steps),
+        ),
+        "emulator_steps": Metric(
+            "Steps, checks and the commands of a planner's search.",
+            bounds=lambda options: (1, math.inf),
+            adds_counter=True,
+        ),
     },
     agents={
         "random": BuiltinAgent(
@@ -61,12 +96,13 @@ SPEC = WorldSpec(
             f"{__name__}.agents.explorer.agent:ExplorerAgent",
             "Searches over snapshots, in the manner of Go-Explore, and plays the best it found.",
             planner=True,
-            version=1,
+            version=2,
         ),
     },
     line_up=("random", "heuristic"),
     episodes=10,
-    headline=("score",),
+    headline=("score", "share"),
+    aids=_aids,
     extras=("fiction",),
     programs={"gcc": "build-essential"},  # Jericho is compiled as it is installed.
     require=_require,

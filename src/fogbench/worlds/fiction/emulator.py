@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, cast
 
@@ -10,12 +11,14 @@ from fogbench.core.errors import InputError, WorkError
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Scene
+from fogbench.worlds.fiction.zmachine.scoring import Scoring
 
+RULES_VERSION = 2
 COMMAND_SECONDS = 10.0
 """In CPU time, so that a busy machine changes no result."""
 _MOST_CRASHES = 8
 _SERVER = "fogbench.worlds.fiction.zmachine.server"
-_WALL_SECONDS = {"valid_actions": 3600.0, "play": 120.0, "start": 360.0, "max_score": 360.0}
+_WALL_SECONDS = {"valid_actions": 3600.0, "play": 120.0, "start": 360.0, "scoring": 360.0}
 """After this, a child that gets no CPU at all is given up."""
 
 
@@ -26,22 +29,24 @@ class _Died(Exception):
 class Emulator:
     """The child keeps nothing between requests but the story, so a new one can always take over."""
 
-    def __init__(self, story: bytes) -> None:
-        self._story = story
+    def __init__(self, story: bytes, rules_version: int = RULES_VERSION) -> None:
+        self._story, self._rules_version = story, rules_version
         self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
 
-    def max_score(self) -> int | None:
-        return cast(int | None, self._at_the_start("max_score"))
+    def scoring(self) -> Scoring:
+        return cast(Scoring, self._at_the_start("scoring"))
 
     def start(self, seed: int) -> Scene:
         return cast(Scene, self._at_the_start("start", seed))
 
-    def play(self, snapshot: Snapshot, command: str) -> Scene:
-        """Raises `Refused` for a command that cannot be run."""
-        try:
-            return cast(Scene, self._request(COMMAND_SECONDS, "play", snapshot, command))
-        except _Died:
-            raise Refused("The story crashed or hung on that command.") from None
+    def play(self, snapshot: Snapshot, typed: str, most: int = 1) -> Scene:
+        """Runs at `most` so many commands. Raises `Refused` if one cannot be run."""
+        # What crashes may be our own `look` afterwards, and that must not cost the player a move.
+        for look in (True, False) if self._rules_version > 1 else (True,):
+            with suppress(_Died):
+                request = ("play", snapshot, typed, most, look)
+                return cast(Scene, self._request(COMMAND_SECONDS, *request))
+        raise Refused("The story crashed or hung on that command.")
 
     def valid_actions(self, scene: Scene, exhaustive: bool) -> tuple[str, ...]:
         """Finds the valid actions. After a crash, it retries to find the command to leave out."""
@@ -112,5 +117,5 @@ class Emulator:
                 except OSError as error:
                     raise WorkError(f"Cannot start the emulator: {error}") from None
                 self._child = process, Connection(ours.detach())
-            self._child[1].send_bytes(self._story)
+            self._child[1].send((self._story, self._rules_version))
         return self._child[1]

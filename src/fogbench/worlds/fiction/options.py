@@ -27,5 +27,8 @@ class FictionOptions(Options):
         "How the valid actions are found. `exhaustive` is far slower.",
     )
     emulator_seed: int | None = option(
-        None, whole_number(1, LARGEST_SEED), "One seed for every episode, as for a walkthrough."
+        None, whole_number(0, LARGEST_SEED), "One seed for every episode, as for a walkthrough."
+    )
+    deaths: str = option(
+        "end", one_of("end", "continue"), "With `continue`, play goes on if the story revives you."
     )

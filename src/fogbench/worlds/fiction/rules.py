@@ -10,7 +10,7 @@ from fogbench.core.actions import shown
 from fogbench.core.faults import InvalidAction
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Role, Transition, World
-from fogbench.worlds.fiction.emulator import Emulator
+from fogbench.worlds.fiction.emulator import RULES_VERSION, Emulator
 from fogbench.worlds.fiction.observation import Check, Observation
 from fogbench.worlds.fiction.options import LARGEST_SEED, FictionOptions
 from fogbench.worlds.fiction.text import check_report, scene_picture
@@ -35,6 +35,8 @@ class Rules:
     max_steps: int
     checks: int
     move_seconds: float
+    deaths: str = "end"
+    """With `continue`, a death ends the episode only if the story does not revive the player."""
 
 
 class State(NamedTuple):
@@ -45,24 +47,28 @@ class State(NamedTuple):
     checks_this_step: int = 0
     check: Check | None = None
     outcome: str | None = None
+    peak_score: int = 0
+    deaths: int = 0
 
 
 class FictionWorld(World[State, Observation, str]):
     rules: Rules
 
-    def __init__(self, options: FictionOptions) -> None:
+    def __init__(self, options: FictionOptions, version: int = RULES_VERSION) -> None:
         self.story = options.story.content()
         self._options = options
-        self._emulator = Emulator(self.story)
+        self._emulator = Emulator(self.story, version)
         # An agent sees the same scene again after each check.
         self._valid_actions = lru_cache(maxsize=1)(self._find_valid_actions)
+        highest = self._emulator.scoring().highest
         self.rules = Rules(
-            self._emulator.max_score(), options.max_steps, options.checks, options.move_seconds
+            highest, options.max_steps, options.checks, options.move_seconds, options.deaths
         )
 
     def start(self, rng: Rng) -> State:
-        seed = self._options.emulator_seed or rng.randint(1, LARGEST_SEED)
-        return State(self._emulator.start(seed))
+        seed = self._options.emulator_seed
+        scene = self._emulator.start(rng.randint(1, LARGEST_SEED) if seed is None else seed)
+        return State(scene, peak_score=scene.score)
 
     def observe(self, state: State, role: Role = SOLO) -> Observation:
         scene = state.scene
@@ -85,15 +91,22 @@ class FictionWorld(World[State, Observation, str]):
         if checking and state.checks_this_step < self.rules.checks:
             return Transition(self._check(state, checking[1]), {SOLO: 0})
         if checking:
-            scene = state.scene._replace(text="[No checks are left, so that one cost a step.]")
+            scene = _unchanged(state.scene, "No checks are left, so that one cost a step.")
         else:
-            scene = self._play(state.scene, actions[SOLO])
+            scene = self._play(state.scene, actions[SOLO], self.rules.max_steps - state.steps)
 
-        steps = state.steps + 1
-        terminated = scene.ending is not None
+        steps = state.steps + scene.commands
+        terminated = self._ends(scene)
         truncated = not terminated and steps >= self.rules.max_steps
-        outcome = "out_of_steps" if truncated else scene.ending
-        after = State(scene, steps, state.checks, outcome=outcome)
+        outcome = scene.ending if terminated else "out_of_steps" if truncated else None
+        after = State(
+            scene,
+            steps,
+            state.checks,
+            outcome=outcome,
+            peak_score=max(state.peak_score, scene.score),
+            deaths=state.deaths + (scene.ending == DIED),
+        )
         reward = scene.score - state.scene.score
         return Transition(after, {SOLO: reward}, outcome, terminated, truncated)
 
@@ -105,12 +118,16 @@ class FictionWorld(World[State, Observation, str]):
         return state.steps
 
     def metrics(self, state: State, role: Role) -> dict[str, float]:
+        score, highest, won = state.scene.score, self.rules.max_score, int(state.outcome == WON)
         return {
-            "score": state.scene.score,
-            "won": int(state.outcome == WON),
+            "score": score,
+            "peak_score": state.peak_score,
+            "share": score / highest if highest else won,
+            "won": won,
             "died": int(state.outcome == DIED),
             "checks": state.checks,
-        }
+            "emulator_steps": state.steps + state.checks,
+        } | ({"deaths": state.deaths} if self.rules.deaths == "continue" else {})
 
     def picture(self, state: State, role: Role | None = None) -> str:
         return scene_picture(self.observe(state))
@@ -121,26 +138,39 @@ class FictionWorld(World[State, Observation, str]):
     def close(self) -> None:
         self._emulator.close()
 
-    def _play(self, scene: Scene, command: str) -> Scene:
+    def _play(self, scene: Scene, typed: str, most: int) -> Scene:
         try:
-            return self._emulator.play(scene.snapshot, command)
+            after = self._emulator.play(scene.snapshot, typed, most)
         except Refused as refusal:
-            return scene._replace(text=f"[{refusal} Nothing has changed.]")
+            return _unchanged(scene, f"{refusal} Nothing has changed.")
+        if after.description or after.ending or after.room_id != scene.room_id:
+            return after
+        # The story cannot describe the room just now, so its last description stands.
+        return after._replace(description=scene.description, room=scene.room)
+
+    def _ends(self, scene: Scene) -> bool:
+        return scene.ending is not None and not (scene.revived and self.rules.deaths == "continue")
 
     def _check(self, state: State, command: str) -> State:
-        tried = self._play(state.scene, command)
-        reward, ending = tried.score - state.scene.score, tried.ending
+        tried = self._play(state.scene, command, self.rules.checks - state.checks_this_step)
+        reward, fatal = tried.score - state.scene.score, tried.ending == DIED
         return state._replace(
-            checks=state.checks + 1,
-            checks_this_step=state.checks_this_step + 1,
-            check=Check(command, tried.text, ending == DIED, bool(ending), reward, ending == WON),
+            checks=state.checks + tried.commands,
+            checks_this_step=state.checks_this_step + tried.commands,
+            check=Check(command, tried.text, fatal, self._ends(tried), reward, tried.ending == WON),
         )
 
     def _find_valid_actions(self, scene: Scene) -> tuple[str, ...]:
         method = self._options.valid_actions
-        if method == "none" or scene.ending:
+        if method == "none" or self._ends(scene):
             return ()
         return self._emulator.valid_actions(scene, exhaustive=method == "exhaustive")
+
+
+def _unchanged(scene: Scene, reason: str) -> Scene:
+    """It costs one step, and a death that led to the scene does not happen again."""
+    ending = None if scene.revived else scene.ending
+    return scene._replace(text=f"[{reason}]", ending=ending, revived=False, commands=1)
 
 
 def read_command(answer: object) -> str:

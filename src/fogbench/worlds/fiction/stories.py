@@ -3,8 +3,9 @@
 import os
 import re
 import sys
+import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -12,8 +13,9 @@ from typing import Any, NamedTuple
 
 from fogbench.core.errors import InputError, WorkError, unknown_name
 from fogbench.core.options import Kind
-from fogbench.core.text import at_home, read_bytes
-from fogbench.worlds.fiction.story_files import STORY_LIMIT, check_story
+from fogbench.core.text import read_bytes
+from fogbench.worlds.fiction.emulator import Emulator
+from fogbench.worlds.fiction.story_files import STORY_LIMIT, read_story
 
 OWN_NAME = "beacon"
 OWN_FILE = Path(__file__).parent / "story" / "beacon.z5"
@@ -147,24 +149,34 @@ def _read(value: Any) -> Story:
             return story
         if re.fullmatch(r"[\w-]*", name) and not Path(value).is_file():
             raise unknown_name("story (or give a file's path):", value, [OWN_NAME, *DOWNLOADS])
-    content = _read_file(Path(value))
+    content = read_story(Path(value))
+    _try_out(content, Path(value))
     story = Story(sha256(content).hexdigest(), Path(value))
     _keep(story, content)
     return story
 
 
-def _read_file(path: Path) -> bytes:
-    # A package with pictures may be over the limit, and should still be named for what it is.
-    with suppress(OSError), at_home(path).open("rb") as file:
-        if (opening := file.read(STORY_LIMIT)).startswith((b"FORM", b"Glul")):
-            check_story(opening, str(path))
-    content = read_bytes(path, "story", STORY_LIMIT)
-    check_story(content, str(path))
-    return content
+def _try_out(content: bytes, path: Path) -> None:
+    """Starts the story once, so that what is wrong with it is known before any episode."""
+    try:
+        with closing(Emulator(content)) as emulator:
+            scoring = emulator.scoring()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if scoring.address is None and not scoring.is_asked:
+        note = "No score was found in it, so its score stays 0. Its share is 1 for a win, else 0."
+    elif not scoring.highest:
+        note = "It tells no highest score, and may keep no score. Its share is 1 for a win, else 0."
+    elif scoring.is_asked:
+        note = "Its score has to be asked for, so points for the move that ends it are not counted."
+    else:
+        return
+    warnings.warn(f"{path.name}: {note}", stacklevel=1)
 
 
 STORY = Kind(
     f"{OWN_NAME}, {', '.join(DOWNLOADS)} or the path of a Z-machine story",
     _read,
     lambda story: f"{story.name}@{story.sha256}",
+    skips_bad_files=True,
 )

@@ -82,7 +82,7 @@ class ActionFinder:
         return trials.distinct()
 
     def _nouns_at(self, snapshot: Snapshot, text: str) -> list[Noun]:
-        return self.nouns.find(snapshot, text + "\n" + self._game.ask(snapshot, "look"))
+        return self.nouns.find(snapshot, text + "\n" + self._game.describe(snapshot))
 
     def _actions_handled(self, noun: Noun) -> frozenset[int]:
         return frozenset().union(*(self._handlers[number] for number in noun.objects))

@@ -12,19 +12,22 @@ import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from fogbench.core.errors import missing_extra
 
-_READ_KEY, _QUIT, _DO_NOTHING = 0xF6, 0xBA, 0xB4
+_READ_LINE, _READ_KEY, _QUIT, _DO_NOTHING = 0xE4, 0xF6, 0xBA, 0xB4
 _STACK_WORDS = 1024
 _LONGEST_REPLY = 8192
 _Opcode = ctypes.CFUNCTYPE(None)
 # Enough to pass "press any key", to leave a menu (backslash-bracket is Escape) and to decline.
-_KEYS = [b" \n", b" \n", b"q\n", b"\\[\n", b"\n", b"n\n"] * 8
+USUAL_KEYS = (b" \n", b" \n", b"q\n", b"\\[\n", b"\n", b"n\n") * 8
+_LAST_KEYS = (b"1\n", b"y\n", b" \n")
+"""For a menu that cannot be left without a choice."""
 
 
 class Snapshot(NamedTuple):
@@ -39,6 +42,20 @@ class Snapshot(NamedTuple):
     random: tuple[int, int, int]
     seed: int
     """What the story gets when it asks for a fresh seed."""
+
+    def with_word(self, address: int, value: int) -> "Snapshot":
+        memory = self.memory[:address] + value.to_bytes(2) + self.memory[address + 2 :]
+        return self._replace(memory=memory)
+
+
+class Breakpoint(NamedTuple):
+    """An instruction at which a command ends early."""
+
+    address: int
+    calls: int
+    """It counts only when this many routines are running."""
+    passes: int = 0
+    """How often it is passed first."""
 
 
 class Reply(NamedTuple):
@@ -83,16 +100,16 @@ class Frotz:
         self._text = b""
         self._line = b""
         self._refusal = ""
-        self._quit = False
-        self._seed = 1
+        self._passes = 0
         self._running: object = None
+        self.keys: tuple[bytes, ...] = (*USUAL_KEYS, *_LAST_KEYS)
+        """What is pressed, in turn, while the story waits for a key."""
         self.commands_run = 0
         self.loop_seconds = 2.0
         """The CPU time after which a command counts as an endless loop."""
         self.before_command: Callable[[str], None] | None = None
         """Is told each command, and may raise `Refused`."""
-        self.breakpoint: int | None = None
-        """The address of an instruction at which a command ends early."""
+        self.breakpoint: Breakpoint | None = None
         self.is_at_breakpoint = False
         """If so, the machine must be restored before it is used again."""
         self._replace_opcodes()
@@ -100,7 +117,7 @@ class Frotz:
         threading.Thread(target=_stop_loops, args=(weakref.ref(self),), daemon=True).start()
 
     def start(self, seed: int) -> Reply:
-        """The story from its beginning. The seed is from 1 to 2³¹−1."""
+        """The story from its beginning. The seed is from 0 to 2³¹−1."""
         self._reload()
         self._seed = seed
         self._library.set_random_seed(seed)
@@ -116,13 +133,52 @@ class Frotz:
         self._line = command.encode("ascii") + b"\n"
         self.commands_run += 1
         self.is_at_breakpoint = False
-        if self.breakpoint is None or self.breakpoint >= len(self._all_memory):
+        if self.breakpoint is None:
             return self._run(self._resume)
-        self._all_memory[self.breakpoint] = _DO_NOTHING
+        address, _, self._passes = self.breakpoint
+        self._all_memory[address] = _DO_NOTHING
         try:
             return self._run(self._resume)
         finally:
-            self._all_memory[self.breakpoint] = self._story[self.breakpoint]
+            self._all_memory[address] = self._story[address]
+
+    def ask(self, snapshot: Snapshot, command: str) -> str:
+        """What the story prints for a command in that state. It is empty if that cannot be run."""
+        self.restore(snapshot)
+        try:
+            return self.send(command).text
+        except Refused:
+            return ""
+
+    @contextmanager
+    def stopping_at(self, stop: Breakpoint | None) -> Iterator[None]:
+        """A command that stops there leaves a memory to read, but no snapshot to play on from."""
+        before, self.breakpoint = self.breakpoint, stop
+        try:
+            yield
+        finally:
+            self.breakpoint = before
+
+    def trace(self, command: str, longest: int) -> Iterator[tuple[int, int, bool]]:
+        """Runs a command slowly, for at most so many instructions. Restore the machine afterwards.
+
+        After each call or return, it yields the address reached, the number of routines that are
+        running, and whether anything has been printed.
+        """
+        library, self._line, self._text = self._library, command.encode("ascii") + b"\n", b""
+        calls = library.getFrameCount()
+        for _ in range(longest):
+            library.zstep()
+            if self._halted.value or library.get_opcode() in (_READ_LINE, _READ_KEY):
+                break
+            if calls != (calls := library.getFrameCount()):
+                self._collect()
+                yield library.getPC() - 1, calls, bool(self._text.strip())
+        self._collect()
+
+    @property
+    def has_quit(self) -> bool:
+        return self._quit
 
     @property
     def luck(self) -> int:
@@ -165,7 +221,7 @@ class Frotz:
         self._text = b""
         self._running = object()
         run()
-        for key in _KEYS:
+        for key in self.keys:
             if self._halted.value or library.get_opcode() != _READ_KEY:
                 break
             library.dumb_set_next_action(key)
@@ -208,7 +264,7 @@ class Frotz:
         self._setup.undo_slots = self._setup.report_errors = 0
         # No file can be opened below this.
         self._setup.only_folder = os.devnull.encode()
-        self._halted.value, self._quit, self._refusal = 0, False, ""
+        self._halted.value, self._quit, self._refusal, self._seed = 0, False, "", 1
 
     def _reload(self) -> None:
         while ctypes.c_int.in_dll(self._library, "ostream_memory").value:
@@ -242,8 +298,14 @@ class Frotz:
         self._refusal, self._halted.value = reason, 1
 
     def _on_do_nothing(self) -> None:
-        if self._library.getPC() - 1 == self.breakpoint:
+        library, stop = self._library, self.breakpoint
+        if stop is None or library.getPC() - 1 != stop.address:
+            return
+        self._passes -= library.getFrameCount() == stop.calls
+        if self._passes < 0:
             self.is_at_breakpoint, self._halted.value = True, 1
+        else:
+            library.run_opcode(self._story[stop.address])
 
     def _on_quit(self) -> None:
         self._quit, self._halted.value = True, 1

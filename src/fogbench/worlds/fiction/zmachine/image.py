@@ -16,7 +16,7 @@ _LONGEST_TEXT = 255
 # Flags of a dictionary word. Infocom and Inform agree on nouns and prepositions.
 _NOUN, _PREPOSITION = 0x80, 0x08
 _INFORM_VERB, _INFORM_META = 0x01, 0x02
-_INFOCOM_VERB, _INFOCOM_DIRECTION = 0x40, 0x10
+_INFOCOM_VERB, _INFOCOM_ADJECTIVE, _INFOCOM_DIRECTION = 0x40, 0x20, 0x10
 
 
 class Word(NamedTuple):
@@ -30,6 +30,8 @@ class Word(NamedTuple):
     """Synonyms share a number."""
     preposition: int | None = None
     direction: int | None = None
+    adjective: bool = False
+    """Only Infocom marks these. To Inform they are nouns."""
 
 
 def byte_at(memory: Memory, address: int) -> int:
@@ -59,8 +61,11 @@ class Image:
         own = word_at(story, 0x34) if self.version >= 5 else 0
         self._alphabets = story[own : own + 78].decode("latin-1").ljust(78) if own else _ALPHABETS
 
+    def global_address(self, number: int) -> int:
+        return self.globals_address + 2 * number
+
     def read_global(self, memory: Memory, number: int) -> int:
-        return word_at(memory, self.globals_address + 2 * number)
+        return word_at(memory, self.global_address(number))
 
     def text(self, memory: Memory, address: int, words: int, *, expand: bool = True) -> str:
         """Decodes at most `words` words of Z-characters."""
@@ -146,4 +151,5 @@ def _infocom_word(text: str, address: int, data: bytes) -> Word:
         verb=None if verb is None else 255 - verb,
         preposition=value(_PREPOSITION, 0),
         direction=value(_INFOCOM_DIRECTION, 3),
+        adjective=bool(flags & _INFOCOM_ADJECTIVE),
     )

@@ -44,7 +44,7 @@ class NounFinder:
     def find(self, snapshot: Snapshot, text: str) -> list[Noun]:
         """The objects near the player, then what only `text` speaks of, if the parser agrees."""
         game, memory = self._game, snapshot.memory
-        player = game.landmarks.player
+        player = game.player
         held = game.objects.descendants(memory, player)
         # The player can feel these even in the dark.
         in_hand = game.objects.children(memory, player)

@@ -8,8 +8,10 @@ from multiprocessing.connection import Connection
 
 from fogbench.core.errors import WorkError
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
+from fogbench.worlds.fiction.zmachine.first_rules import FirstInterpreter
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter, Scene
+from fogbench.worlds.fiction.zmachine.scoring import Scoring
 
 
 class _Session:
@@ -17,7 +19,7 @@ class _Session:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._story = connection.recv_bytes()
+        self._story, self._version = connection.recv()
         self._seconds = 0.0
 
     def answer(self, seconds: float, method: str, *arguments: object) -> object:
@@ -32,20 +34,20 @@ class _Session:
 
     @cached_property
     def _game(self) -> Interpreter:
-        return Interpreter(self._story)
+        return (FirstInterpreter if self._version == 1 else Interpreter)(self._story)
 
     @cached_property
     def _finder(self) -> ActionFinder:
         return ActionFinder(self._game)
 
-    def max_score(self) -> int | None:
-        return self._game.landmarks.max_score
+    def scoring(self) -> Scoring:
+        return self._game.scoring
 
     def start(self, seed: int) -> Scene:
         return self._game.start(seed)
 
-    def play(self, snapshot: Snapshot, command: str) -> Scene:
-        return self._game.play(snapshot, command)
+    def play(self, snapshot: Snapshot, typed: str, most: int, look: bool) -> Scene:
+        return self._game.play(snapshot, typed, most, look=look)
 
     def valid_actions(
         self, snapshot: Snapshot, text: str, exhaustive: bool, crashing: list[str] | None

@@ -51,7 +51,7 @@ class Trials:
             if not effect.ending:
                 drift = drift.union(Changes(effect.tree, effect.values))
         nearby = game.objects.descendants(snapshot.memory, game.room(snapshot.memory))
-        wanderers = set(layout.objects_in(drift.tree)) - {game.landmarks.player, *nearby}
+        wanderers = set(layout.objects_in(drift.tree)) - {game.player, *nearby}
         ignored = scratch.union(Changes(layout.entries(wanderers), whole_words(drift.values)))
         self._kept = Changes(~ignored.tree, ~ignored.values)
         self._idle = {(e.tree & self._kept.tree, e.score, bool(e.ending)) for e in idle}

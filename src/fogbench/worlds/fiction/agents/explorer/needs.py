@@ -24,7 +24,7 @@ def _result_without(
     thing: int, game: Interpreter, way: Sequence[Snapshot], commands: Sequence[str]
 ) -> object:
     """The thing vanishes once it is picked up."""
-    player = game.landmarks.player
+    player = game.player
     held = (player in game.objects.ancestors(each.memory, thing) for each in way[:-1])
     first = next((step for step, is_held in enumerate(held) if is_held), None)
     if first is None:

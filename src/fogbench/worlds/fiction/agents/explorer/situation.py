@@ -74,7 +74,7 @@ class Surveyor:
         tree, values = self._layout.read(memory)
         altered = (tree ^ self._start.tree) & self._attributes
         dark = bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text))
-        player = game.landmarks.player
+        player = game.player
         in_hand = self._layout.entries(game.objects.children(memory, player))
         if not dark:
             self.conditions.test(snapshot, altered, in_hand)
@@ -99,7 +99,7 @@ class Surveyor:
     def is_tangled(self, memory: Memory, before: Situation, after: Situation) -> bool:
         """Some stories let a thing get inside itself, and then loop for ever."""
         lost = before.at_hand & ~after.at_hand if before.place == after.place else 0
-        suspects = {self._game.landmarks.player, *self._layout.objects_in(lost)}
+        suspects = {self._game.player, *self._layout.objects_in(lost)}
         return any(number in self._game.objects.ancestors(memory, number) for number in suspects)
 
     def _with_contents(self, memory: Memory, holder: int) -> list[Thing]:
@@ -113,5 +113,5 @@ class Surveyor:
         return [
             Thing(number, holder, self.conditions.of(memory, number))
             for number in sorted(self._game.objects.children(memory, holder))
-            if number != self._game.landmarks.player
+            if number != self._game.player
         ]

@@ -39,7 +39,7 @@ class Studies:
     ) -> None:
         self._game, self._finder, self._surveyor = game, finder, surveyor
         self._moves, self._rng = moves, rng
-        self._findings = Experiments(finder.layout, game.landmarks.player, moves, surveyor.flags)
+        self._findings = Experiments(finder.layout, game.player, moves, surveyor.flags)
         self._due: dict[Hashable, int] = {}
         self._meetings: set[Hashable] = set()
         self._things: set[int] = set()

@@ -61,7 +61,7 @@ def _search(task: Task) -> None:
         signal.setitimer(signal.ITIMER_PROF, _LONGEST_ROUND_SECONDS)
         steps, seconds, best = game.frotz.commands_run, time.process_time(), search.best
         is_done = steps >= task.budget_steps or seconds >= task.budget_seconds
-        is_done |= best.situation.score == game.landmarks.max_score != 0
+        is_done |= best.situation.score == game.scoring.highest != 0
         if is_done or seconds > reported + _REPORT_SECONDS:
             # Writing also ends this process once nobody is left to read.
             plan = Plan(best.commands(), best.situation.score, steps, seconds)

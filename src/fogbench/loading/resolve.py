@@ -19,14 +19,14 @@ from fogbench.core.options import Json, split_assignments
 from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
-from fogbench.loading.archives import Refusal, is_archive
+from fogbench.loading.archives import Refusal, archive_stem
 from fogbench.loading.class_copy import PortableClass
 from fogbench.loading.content_hash import hash_files, local_modules, submission_files
 from fogbench.loading.copies import copy_files, is_worth_copying
 from fogbench.loading.group_ids import group_id
 from fogbench.loading.scratch import scratch_folder
 from fogbench.loading.scripts import SCRIPT_LIMIT, check_script
-from fogbench.loading.submissions import naming_problems, open_submission
+from fogbench.loading.submissions import is_upload, naming_problems, open_submission
 
 
 def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
@@ -51,7 +51,8 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
 def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -> Entrant:
     """The submission in a folder or a zip. Whatever is wrong with it becomes its `load` fault."""
     source = upload.resolve()
-    name = name or (source.name if source.is_dir() else group_id(upload.stem) or upload.stem)
+    stem = archive_stem(upload.name)
+    name = name or (source.name if source.is_dir() else group_id(stem) or stem)
     upload = source if source.is_dir() else upload
     try:
         submission = open_submission(upload, spec.entry_files, spec.find(LAYOUT))
@@ -164,7 +165,7 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     path = at_home(location)
     if not _exists(location) and re.fullmatch(r"[\w-]*", location):
         raise unknown_name(f"agent for {spec.name}:", location, builtin_agents(spec))
-    if _exists(location) and (path.is_dir() or is_archive(path.name)):
+    if _exists(location) and is_upload(path, spec.entry_files):
         return submission_entrant(spec, path)
     read_bytes(path, "agent file", SCRIPT_LIMIT)
     file, loader, layout = path.resolve(), spec.find(SUBMISSION), spec.find(LAYOUT)

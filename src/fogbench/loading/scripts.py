@@ -9,6 +9,7 @@ from types import ModuleType
 
 from fogbench.core.errors import InputError
 from fogbench.core.text import read_bytes, read_text
+from fogbench.loading.content_hash import submission_files
 from fogbench.loading.module_scope import ModuleScope, Scope
 
 SCRIPT_LIMIT = 20_000_000
@@ -17,9 +18,15 @@ SCRIPT_LIMIT = 20_000_000
 def script_text(file: Path) -> str:
     """Source as Python reads it or, failing that, as an editor on Windows may have saved it."""
     try:
-        return decode_source(read_bytes(file, "agent file", SCRIPT_LIMIT))
+        text = decode_source(read_bytes(file, "agent file", SCRIPT_LIMIT))
     except (SyntaxError, UnicodeDecodeError):
-        return read_text(file, "agent file", SCRIPT_LIMIT)
+        text = read_text(file, "agent file", SCRIPT_LIMIT)
+    if re.match(r'\s*\{\s*"(cells|metadata|nbformat)"\s*:', text):
+        raise InputError(
+            f"{file.name} is a notebook that was renamed, and not Python source. Give it its "
+            "ending .ipynb back, or download it as a .py file."
+        )
+    return text
 
 
 def check_script(file: Path, class_name: str) -> None:
@@ -52,5 +59,18 @@ def run_script(file: Path) -> ModuleType:
     module.__file__, shown = str(file), file
     if isinstance(scope := Scope.active, ModuleScope):
         module.__file__, shown = str(scope.home / file.name), scope.locate(file)[1]
-    exec(compile(script_text(file), str(shown), "exec", dont_inherit=True), module.__dict__)
+    try:
+        exec(compile(script_text(file), str(shown), "exec", dont_inherit=True), module.__dict__)
+    except (SyntaxError, ValueError) as error:
+        # Python's own message, about null bytes, names neither the file nor the cause.
+        if "null bytes" in str(error) and (names := _saved_as_utf_16(file.parent)):
+            message = f"Python cannot import a file saved as UTF-16: {names}. Save it as UTF-8."
+            raise SyntaxError(message) from None
+        raise
     return module
+
+
+def _saved_as_utf_16(folder: Path) -> str:
+    files = (file for file in submission_files(folder) if file.suffix == ".py")
+    found = (file for file in files if b"\0" in read_bytes(file, "module", SCRIPT_LIMIT)[:4])
+    return ", ".join(file.relative_to(folder).as_posix() for file in found)

@@ -36,8 +36,7 @@ class Store:
         self._database: sqlite3.Connection | None = None
         if run.path is None:
             return
-        name = hashlib.sha256(os.fsencode(run.path.resolve())).hexdigest()[:32]
-        self._file = cache_folder("reviews") / f"{name}.sqlite"
+        self._file = store_file(run.path)
         if writing:
             self._open_for_writing()
         elif self._file.is_file():
@@ -105,6 +104,12 @@ class Store:
             "Set XDG_CACHE_HOME to a folder that you can write to.",
             stacklevel=1,
         )
+
+
+def store_file(run: Path) -> Path:
+    """Where a run's findings are kept. It exists once any part of the run has been reviewed."""
+    name = hashlib.sha256(os.fsencode(run.resolve())).hexdigest()[:32]
+    return cache_folder("reviews") / f"{name}.sqlite"
 
 
 def _conditions(run: Run) -> str:

@@ -8,7 +8,6 @@ import hashlib
 import json
 import os
 import sqlite3
-import time
 import warnings
 import zlib
 from contextlib import suppress
@@ -17,12 +16,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Self
 
-from fogbench.core.cache import cache_folder, code_digest
+from fogbench.core.cache import cache_folder, code_digest, remove_old_files
 from fogbench.reviews.pages import Findings, Page
 from fogbench.reviews.result import WorstMove
 from fogbench.runs.store.reader import Run
 
-_DAYS_KEPT = 180
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS pages (place TEXT PRIMARY KEY, fingerprint TEXT, findings BLOB);
@@ -87,7 +85,7 @@ class Store:
     def _open_for_writing(self) -> None:
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            _remove_old_files(self._file.parent)
+            remove_old_files(self._file.parent.glob("*.sqlite"))
             if not _is_sound(self._file):
                 self._file.unlink()
             self._database = sqlite3.connect(self._file, timeout=60)
@@ -130,11 +128,3 @@ def _is_sound(file: Path) -> bool:
         return False
     finally:
         database.close()
-
-
-def _remove_old_files(folder: Path) -> None:
-    oldest = time.time() - _DAYS_KEPT * 24 * 3600
-    for file in folder.glob("*.sqlite"):
-        with suppress(OSError):
-            if file.stat().st_mtime < oldest:
-                file.unlink()

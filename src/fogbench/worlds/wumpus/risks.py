@@ -4,7 +4,7 @@ from fogbench.core.capabilities.commentary import Remark
 from fogbench.worlds.wumpus.board import Room
 from fogbench.worlds.wumpus.drawing import percent
 from fogbench.worlds.wumpus.knowledge import Knowledge
-from fogbench.worlds.wumpus.posterior import Posterior, posterior
+from fogbench.worlds.wumpus.posterior import posterior
 
 _TOLERANCE = 0.05
 """Between two risky rooms, a smaller difference may be worth a better chance of gold."""
@@ -16,7 +16,7 @@ def judge_entry(before: Knowledge, room: Room) -> Remark | None:
     risk = chances.death[room]
     if not risk:
         return None
-    entered = f"Entered a room with {_dangers(before, chances, room)}"
+    entered = f"Entered a room with {dangers(before, room)}"
     if evidence.gold is not None:
         return Remark(f"{entered} after finding the gold at {written(evidence.gold)}.", True)
     safest = open_rooms(before)[0]
@@ -44,11 +44,13 @@ def written(room: Room) -> str:
     return f"[{room[0]},{room[1]}]"
 
 
-def _dangers(knowledge: Knowledge, chances: Posterior, room: Room) -> str:
+def dangers(knowledge: Knowledge, room: Room) -> str:
+    """Such as "a 31% pit and a 50% wumpus"."""
+    chances = posterior(knowledge)
     wumpus = chances.wumpus[room] if knowledge.evidence.wumpus_alive else 0
-    dangers = {"pit": chances.pit[room], "wumpus": wumpus}
+    named = {"pit": chances.pit[room], "wumpus": wumpus}
     return " and ".join(
-        f"{_with_article(percent(chance))} {name}" for name, chance in dangers.items() if chance
+        f"{_with_article(percent(chance))} {name}" for name, chance in named.items() if chance
     )
 
 

@@ -1,4 +1,4 @@
-"""The standard board as bits: a set of rooms is a mask, and a pose is 4 × room + direction.
+"""Beliefs as bits.
 
 A belief packs what is known of the cave into one number: the rooms visited, the breezy ones, the
 wumpus's possible rooms, and whether it lives. Its mass is the share of all caves that fit it and
@@ -9,32 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.core.kernels import uncached_kernel
-from fogbench.worlds.wumpus.board import DIRECTIONS, Direction, Room, ahead, turned
-from fogbench.worlds.wumpus.options import WumpusOptions
-from fogbench.worlds.wumpus.rules import Rules
-
-RULES = Rules.of(WumpusOptions())
-(BOARD,) = WumpusOptions().boards
-ROOMS, POSES, EVERY_ROOM = 16, 64, 0xFFFF
-PIT = RULES.pit_probability
-POSE_LIST: list[tuple[Room, Direction]] = [(r, d) for r in BOARD.rooms for d in DIRECTIONS]
-
-
-def mask_of(rooms: list[Room] | tuple[Room, ...]) -> int:
-    return sum(1 << BOARD.rooms.index(room) for room in rooms)
-
-
-def _pose_of(room: Room, facing: Direction) -> int:
-    return POSE_LIST.index((room, facing)) if room in BOARD else -1
-
-
-BESIDE = np.array([mask_of(BOARD.neighbours[room]) for room in BOARD.rooms])
-LINE = np.array([mask_of(BOARD.line(*pose)) for pose in POSE_LIST])
-FORWARD = np.array([_pose_of(ahead(room, facing), facing) for room, facing in POSE_LIST])
-TURNS = np.array(
-    [[_pose_of(r, turned(d, left=left)) for left in (True, False)] for r, d in POSE_LIST]
+from fogbench.worlds.wumpus.solver.masks import (
+    BESIDE,
+    EVERY_ROOM,
+    FORWARD,
+    PIT,
+    POSES,
+    ROOMS,
+    TURNS,
 )
-MIRRORED_POSE = np.array([_pose_of(room[::-1], facing[::-1]) for room, facing in POSE_LIST])
 
 
 @uncached_kernel

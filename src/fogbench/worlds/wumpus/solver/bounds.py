@@ -13,15 +13,8 @@ from numba.typed import Dict
 
 from fogbench.core.kernels import uncached_kernel
 from fogbench.worlds.wumpus.rules import STEP_PAYOFF
-from fogbench.worlds.wumpus.solver.bits import (
-    EVERY_ROOM,
-    MIRRORED_POSE,
-    POSES,
-    RULES,
-    count,
-    mirrored,
-    walking_distances,
-)
+from fogbench.worlds.wumpus.solver.bits import count, mirrored, walking_distances
+from fogbench.worlds.wumpus.solver.masks import EVERY_ROOM, MIRRORED_POSE, POSES, RULES
 from fogbench.worlds.wumpus.solver.moves import IMPOSSIBLE, Move, mass, moves
 
 HORIZON = 150

@@ -7,17 +7,8 @@ from numpy.typing import NDArray
 
 from fogbench.core.kernels import uncached_kernel
 from fogbench.worlds.wumpus.rules import DEATH_PAYOFF, GOLD_PAYOFF, SHOT_PAYOFF, STEP_PAYOFF
-from fogbench.worlds.wumpus.solver.bits import (
-    BESIDE,
-    EVERY_ROOM,
-    FORWARD,
-    LINE,
-    POSES,
-    gold_mass,
-    pack,
-    pit_chances,
-    unpack,
-)
+from fogbench.worlds.wumpus.solver.bits import gold_mass, pack, pit_chances, unpack
+from fogbench.worlds.wumpus.solver.masks import BESIDE, EVERY_ROOM, FORWARD, LINE, POSES
 
 IMPOSSIBLE = -1
 

@@ -6,7 +6,8 @@ from fogbench.worlds.wumpus.policy import Policy
 from fogbench.worlds.wumpus.routes import routes
 from fogbench.worlds.wumpus.rules import STEP_PAYOFF, Action
 from fogbench.worlds.wumpus.solver import bounds
-from fogbench.worlds.wumpus.solver.bits import BESIDE, BOARD, EVERY_ROOM, POSE_LIST, pack
+from fogbench.worlds.wumpus.solver.bits import pack
+from fogbench.worlds.wumpus.solver.masks import BESIDE, BOARD, EVERY_ROOM, POSE_LIST
 from fogbench.worlds.wumpus.solver.moves import IMPOSSIBLE, Move, mass, moves
 
 _TOLERANCE = 1e-7

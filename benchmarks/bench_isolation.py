@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.measure import Figure, cpu_seconds
 from fogbench import evaluate
-from fogbench.isolation.linux.forked import close_fork_servers
+from fogbench.isolation.linux.sandboxes import close_fork_servers
 
 GAMES = 150
 ROUNDS = 3

@@ -6,7 +6,7 @@ import pytest
 
 from fogbench.core.agent import Briefing
 from fogbench.core.registry import world_spec
-from fogbench.isolation import player
+from fogbench.isolation import player, session
 from fogbench.isolation.settings import PLAIN, TIERS, Isolation
 from fogbench.loading.resolve import resolve_entrant
 from tests.support.sandboxes import SPAWNED, need_tier
@@ -26,7 +26,7 @@ class Agent:
 def tier(request, monkeypatch):
     """Each tier, and the plain one again as systems without a fork run it."""
     if request.param == SPAWNED:
-        monkeypatch.setattr(player, "CAN_FORK", False)
+        monkeypatch.setattr(session, "CAN_FORK", False)
         return PLAIN
     return need_tier(request.param)
 

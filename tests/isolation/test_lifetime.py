@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from fogbench.isolation import player
+from fogbench.isolation import session
 from tests.support.sandboxes import still_running, wait_until
 
 DAEMONS = """
@@ -21,8 +21,8 @@ DAEMONS = """
             {orphan}
     """
 REFEREE = """
-import sys, fogbench, fogbench.isolation.player
-fogbench.isolation.player.CAN_FORK = {can_fork}
+import sys, fogbench, fogbench.isolation.session
+fogbench.isolation.session.CAN_FORK = {can_fork}
 untimed = dict(move_seconds=0)
 fogbench.evaluate("wumpus", sys.argv[1], n=1, jobs={jobs}, tier={tier!r}, options=untimed)
 """
@@ -30,7 +30,7 @@ fogbench.evaluate("wumpus", sys.argv[1], n=1, jobs={jobs}, tier={tier!r}, option
 
 def daemons():
     """Without a supervisor, a process that leaves both its parent and its group cannot be found."""
-    if player.CAN_FORK:
+    if session.CAN_FORK:
         return DAEMONS.format(leave_the_group="os.setsid()", orphan="os._exit(0)")
     return DAEMONS.format(leave_the_group="os.setsid()", orphan="time.sleep(123); os._exit(0)")
 
@@ -67,7 +67,7 @@ def test_daemons_end_with_the_episode(seat, team):
 def test_nothing_outlives_the_referee(team, tier, jobs, blow, tmp_path):
     folder, temporary = team(daemons() + "time.sleep(123)"), tmp_path / "temporary"
     temporary.mkdir()
-    script = REFEREE.format(can_fork=player.CAN_FORK, jobs=jobs, tier=tier)
+    script = REFEREE.format(can_fork=session.CAN_FORK, jobs=jobs, tier=tier)
     # A shell leaves Ctrl-C ignored in its background jobs.
     script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler){script}"
     environment = {**os.environ, "TMPDIR": str(temporary)}
@@ -78,4 +78,4 @@ def test_nothing_outlives_the_referee(team, tier, jobs, blow, tmp_path):
         finally:
             referee.send_signal(blow)
     wait_until(lambda: not still_running(family), seconds=60)
-    assert not list(temporary.rglob("submissions")) or not player.CAN_FORK
+    assert not list(temporary.rglob("submissions")) or not session.CAN_FORK

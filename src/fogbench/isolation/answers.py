@@ -29,15 +29,24 @@ class BrokenProtocol(AgentFailure):
 def read_answer(line: bytes) -> Json:
     """The value in `[null, value]`. `[kind, message]` is raised as the agent's failure."""
     try:
-        kind, value = _decode(line.decode())
+        kind, value = read_json(line.decode())
         failed = None if kind is None else FaultKind(kind)
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError):
         raise BrokenProtocol from None
-    if len(line) > _DEEPEST and _is_too_deep(value):
-        raise BrokenProtocol
     if failed:
         raise AgentFailure(failed, shortened(printable(str(value)), _MESSAGE_LIMIT))
     return value
+
+
+def read_json(text: str) -> Json:
+    """A value that is safe to store and show. Raises `ValueError` for anything else."""
+    try:
+        value = _decode(text)
+        if len(text) <= _DEEPEST or not _is_too_deep(value):
+            return value
+    except RecursionError:
+        pass
+    raise ValueError("it is nested too deeply")
 
 
 def read_counters(value: Json) -> dict[str, float]:

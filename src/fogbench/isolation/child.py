@@ -26,7 +26,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.isolation.packing import Packed, Packer
 from fogbench.loading.local_player import LocalPlayer
 
-_METHODS_BEHIND = {"explain": ["explain"], "end": ["close", "counters"]}
+_METHODS_BEHIND = {"explain": ["explain"], "result": ["tell_result"], "end": ["close", "counters"]}
 
 
 class _Host(LocalPlayer):
@@ -61,6 +61,9 @@ class _Host(LocalPlayer):
     def answer(self, request: str, argument: Any) -> Json:
         if request == "ask":
             return self.ask(*argument)
+        if request == "result":
+            self.tell_result(*argument)
+            return None
         if request == "end":
             return self.end().counters
         if not hasattr(signal, "setitimer"):

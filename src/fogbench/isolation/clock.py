@@ -12,8 +12,9 @@ from fogbench.isolation.meter import Reading, ThreadTimes, wants_a_core
 
 TICK_SECONDS = 0.02
 """How long an agent runs between readings, and so the clock's precision."""
+_LATE_SECONDS = 2 * TICK_SECONDS
 _LONGEST_WAIT_SECONDS = 60
-"""Beyond 30 times the limit and this, not even a busy machine is an excuse."""
+"""The referee waits no longer than this and 30 times the limit."""
 
 
 class AgentClock:
@@ -22,14 +23,17 @@ class AgentClock:
         self.reading = Reading()
         self.charged = 0.0
         """What the current move has cost for certain, in seconds."""
-        self._unread = 0.0
-        self._started = self._looked = self._cpu = self._waited = 0.0
+        self.cpu = 0.0
+        """The CPU time of the current move, as last read."""
+        self._unread = self._started = self._looked = self._excused = 0.0
+        self._waiting_readings = 0
 
     def start(self) -> float:
         """Begins a move, and returns the time since the last one ended."""
         before = self._looked
         self._started = self._looked = time.perf_counter()
-        self.charged = self._cpu = self._waited = 0.0
+        self.charged = self.cpu = self._excused = 0.0
+        self._waiting_readings = 0
         return self._started - before
 
     def look(self, answered: bool) -> bool:
@@ -42,18 +46,26 @@ class AgentClock:
             return False
         self._unread, passed = 0.0, now - self._started
         before, self.reading = self.reading, self._measure()
-        self._cpu += max(0.0, self.reading.cpu - before.cpu)
-        still_waiting = False
+        self.cpu += max(0.0, self.reading.cpu - before.cpu)
+        waited, still_waiting = 0.0, False
         for thread, times in self.reading.threads.items():
             earlier = before.threads.get(thread, ThreadTimes())
-            self._waited += max(0.0, times.waiting - earlier.waiting)
+            waited += max(0.0, times.waiting - earlier.waiting)
             still_waiting = still_waiting or (times == earlier and wants_a_core(thread))
+        self._waiting_readings += 1 if still_waiting else -1
         # An unfinished wait is not booked yet, and the referee may have been late to an answer.
         certain = passed - gap + (min(gap, TICK_SECONDS) if answered else 0)
-        unexcused = self.charged if still_waiting else certain - self._waited
-        self.charged = min(passed, max(self._cpu, unexcused))
+        unexcused = self.charged if still_waiting else certain - self._excused - waited
+        self.charged = min(passed, max(self.cpu, unexcused))
+        # If the referee itself was held up, the whole machine may have been, with nothing booked.
+        self._excused += max(waited, gap - _LATE_SECONDS)
         return True
 
     def gave_up(self, limit: float) -> bool:
-        """Whether so much wall time has passed that not even a busy machine explains it."""
+        """Whether so much wall time has passed that the referee waits no longer."""
         return limit > 0 and self._looked - self._started > 30 * limit + _LONGEST_WAIT_SECONDS
+
+    @property
+    def is_starved(self) -> bool:
+        """Whether most readings of this move found the agent ready to run, but without a core."""
+        return self._waiting_readings > 0

@@ -1,16 +1,21 @@
 """Measuring a tree of processes from outside."""
 
+import operator
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from fogbench.isolation.linux.syscalls import share_memory
+
 _PEAK_RESIDENT = re.compile(rb"^VmHWM:\s*(\d+)", re.MULTILINE)
 _RESIDENT = re.compile(rb"^VmRSS:\s*(\d+)", re.MULTILINE)
 _PROPORTIONAL = re.compile(rb"^Pss:\s*(\d+)", re.MULTILINE)
+_KILLED_FOR_MEMORY = re.compile(rb"^oom_kill (\d+)", re.MULTILINE)
+_GROWTH = 1.05
 
 
 class ThreadTimes(NamedTuple):
@@ -28,32 +33,48 @@ class Reading:
     threads: dict[int, ThreadTimes] = field(default_factory=dict)
 
 
-def measure(root: int, memory_cap: int, *, root_is_supervisor: bool) -> Reading:
-    """Measures a process and its descendants. A supervisor's time counts, but not its memory."""
-    if not _proc_lists_children():
-        return _measure_portably(root, root_is_supervisor)
-    reading = Reading()
-    resident: dict[int, int] = {}
-    peak = 0
-    for process, threads in _tree(root):
-        stat = _status_fields(process)
-        reading.cpu += sum(map(int, stat[11:15])) / os.sysconf("SC_CLK_TCK")
-        for thread in threads:
-            times = _read(f"/proc/{process}/task/{thread}/schedstat").split()[:2]
-            reading.threads[thread] = ThreadTimes(*(int(time) / 1e9 for time in times))
-        if not (root_is_supervisor and process == root):
+class Meter:
+    """Measures a process and its descendants.
+
+    `helpers` are those of them that serve the agent. Their time counts from the first reading on,
+    and their memory never. Without `finds_peak`, memory is exact only once it is near the cap.
+    """
+
+    def __init__(
+        self, root: int, memory_cap: int, helpers: Collection[int] = (), finds_peak: bool = True
+    ) -> None:
+        self._root = root
+        self._helpers = helpers
+        self._memory_cap = memory_cap
+        self._worth_counting = 0.0 if finds_peak else memory_cap
+        self._earlier: dict[int, tuple[float, ThreadTimes]] = {}
+
+    def read(self) -> Reading:
+        if not _proc_lists_children():
+            return _read_portably(self._root, self._helpers)
+        reading = Reading()
+        resident: dict[int, int] = {}
+        for process, threads in _tree(self._root):
+            cpu = sum(map(int, _status_fields(process)[11:15])) / os.sysconf("SC_CLK_TCK")
+            if process in self._helpers:
+                now = _thread_times(process, process)
+                earlier_cpu, earlier = self._earlier.setdefault(process, (cpu, now))
+                reading.cpu += cpu - earlier_cpu
+                reading.threads[process] = ThreadTimes(*map(operator.sub, now, earlier))
+                continue
+            reading.cpu += cpu
+            reading.threads |= {thread: _thread_times(process, thread) for thread in threads}
             # The first thread shows no memory once it has ended, though the others go on.
             status = _read(f"/proc/{threads[-1]}/status")
             resident[threads[-1]] = _size(_RESIDENT, status)
-            peak = max(peak, _size(_PEAK_RESIDENT, status))
-    together = sum(resident.values())
-    if together > memory_cap and len(resident) > 1:
-        # Forks share most of their pages. Counting each page once is slow, so it comes last.
-        together = sum(
-            _size(_PROPORTIONAL, _read(f"/proc/{thread}/smaps_rollup")) for thread in resident
-        )
-    reading.memory, reading.processes = max(peak, together), len(resident)
-    return reading
+            reading.memory = max(reading.memory, _size(_PEAK_RESIDENT, status))
+        reading.processes = len(resident)
+        # Forks share most of their pages. Counting each page once is slow, so it waits for growth.
+        at_most = sum(resident.values())
+        if len(resident) > 1 and at_most > min(self._worth_counting, self._memory_cap):
+            self._worth_counting = max(self._worth_counting, at_most * _GROWTH)
+            reading.memory = max(reading.memory, _memory_together(list(resident)))
+        return reading
 
 
 def descendants(root: int) -> list[int]:
@@ -73,6 +94,27 @@ def wants_a_core(thread: int) -> bool:
 def parent_of(process: int) -> int | None:
     fields = _status_fields(process)
     return int(fields[1]) if fields else None
+
+
+def killed_for_memory() -> int:
+    """How many processes the kernel has ended because the machine ran out of memory."""
+    found = _KILLED_FOR_MEMORY.search(_read("/proc/vmstat"))
+    return int(found[1]) if found else 0
+
+
+def _memory_together(threads: list[int]) -> int:
+    # While it starts a program, a child uses its parent's own memory, and shows all of it.
+    distinct = [
+        thread
+        for place, thread in enumerate(threads)
+        if not any(share_memory(thread, other) for other in threads[:place])
+    ]
+    return sum(_size(_PROPORTIONAL, _read(f"/proc/{thread}/smaps_rollup")) for thread in distinct)
+
+
+def _thread_times(process: int, thread: int) -> ThreadTimes:
+    times = _read(f"/proc/{process}/task/{thread}/schedstat").split()[:2]
+    return ThreadTimes(*(int(time) / 1e9 for time in times))
 
 
 @cache
@@ -117,12 +159,12 @@ def _size(line: re.Pattern[bytes], text: bytes) -> int:
     return int(found[1]) * 1024 if found else 0
 
 
-def _measure_portably(root: int, root_is_supervisor: bool) -> Reading:
+def _read_portably(root: int, helpers: Collection[int]) -> Reading:
     """Without Linux's /proc, nothing tells of time spent waiting for a core."""
     import psutil
 
     reading = Reading()
-    for pid in descendants(root) + ([] if root_is_supervisor else [root]):
+    for pid in {root, *descendants(root)}.difference(helpers):
         with suppress(psutil.Error):
             process = psutil.Process(pid)
             reading.cpu += sum(process.cpu_times()[:4])

@@ -1,9 +1,10 @@
 """The referee's side of an isolated agent: a fresh process for each episode."""
 
-import sys
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from fogbench.core.agent import Briefing
@@ -13,27 +14,36 @@ from fogbench.core.options import Json
 from fogbench.core.player import NOTHING_MEASURED, Player, Usage, load_seconds
 from fogbench.core.spec import WorldSpec
 from fogbench.isolation.answers import BrokenProtocol, read_answer, read_counters
-from fogbench.isolation.linux.forked import ForkedProcess, fork_server_for
 from fogbench.isolation.packing import Packer
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.process import AgentProcess
-from fogbench.isolation.session import Session, too_slow
+from fogbench.isolation.python_session import PythonSession
+from fogbench.isolation.session import Phase
 from fogbench.isolation.settings import Isolation
-from fogbench.isolation.spawned import SpawnedProcess
 
-CAN_FORK = sys.platform == "linux"
-"""Windows has no fork, and on macOS the system's libraries do not survive one."""
 _SHORT_LINE = 100
 _SINGLE_FILE_HINT = (
     "\nAn isolated file has only the modules that it imports. To bring data, give its folder."
 )
 
 _load_timeouts: Counter[tuple[str, str, float]] = Counter()
-"""An agent that never finishes loading would otherwise cost a minute in each of its games."""
+
+
+@contextmanager
+def load_attempt(entrant: Entrant, briefing: Briefing) -> Iterator[None]:
+    """Fails at once for an agent that never finishes loading, which would cost a minute a game."""
+    seconds = load_seconds(briefing)
+    attempt, too_slow = (entrant.content_hash, briefing.role, seconds), Phase.LOAD.too_slow(seconds)
+    if _load_timeouts[attempt] >= 2:
+        raise AgentFailure(FaultKind.TIMEOUT, too_slow)
+    try:
+        yield
+    except AgentFailure as failure:
+        _load_timeouts[attempt] += failure.message.startswith(too_slow)
+        raise
 
 
 class IsolatedPlayer(Player):
-    _session: Session
+    _session: PythonSession
 
     def __init__(self, spec: WorldSpec, entrant: Entrant, isolation: Isolation) -> None:
         self._spec = spec
@@ -52,26 +62,18 @@ class IsolatedPlayer(Player):
         self._offers = []
         if self._entrant.load_error is not None:
             raise AgentFailure(FaultKind.LOAD, self._entrant.load_error)
-        seconds = load_seconds(briefing)
-        attempt = (self._entrant.content_hash, briefing.role, seconds)
-        if _load_timeouts[attempt] >= 2:
-            raise AgentFailure(FaultKind.TIMEOUT, too_slow("start", seconds))
-        self._copy = copy = self._copy or PrivateCopy(self._entrant)
-        process = self._start_process(copy)
-        self._session, self._playing = Session(process, copy, self._isolation.memory_mb), True
-        copy.write(process.home_from_outside)
-        start = (process.home, copy.entrant(process.home), briefing)
-        try:
-            offers = self._request("start", start, seconds)
-        finally:
-            if 0 < seconds < self._session.clock.charged:
-                _load_timeouts[attempt] += 1
+        self._copy = copy = self._copy or PrivateCopy.of(self._entrant)
+        with load_attempt(self._entrant, briefing):
+            self._session, self._playing = PythonSession(self._isolation, copy, self._spec), True
+            home = self._session.home
+            start = (home, _as_seen_from(copy.folder(home), self._entrant), briefing)
+            offers = self._request("start", start, load_seconds(briefing))
         self._offers = offers if isinstance(offers, list) else []
 
     def act(self, observation: Any) -> Any:
         session = self._session
         try:
-            line = session.exchange("move", self._packer.pack(observation), self._move_seconds)
+            line = session.request("move", self._packer.pack(observation), self._move_seconds)
             return self._actions[line] if line in self._actions else self._read_action(line)
         except AgentFailure as failure:
             raise self._tidied(failure) from None
@@ -91,6 +93,11 @@ class IsolatedPlayer(Player):
         except AgentFailure as failure:
             return {"error": f"explain() failed: {failure.message}"}
 
+    def tell_result(self, outcome: str, total: float) -> None:
+        if "result" in self._offers and self._session.is_idle:
+            with suppress(AgentFailure):
+                self._request("result", (outcome, total), self._move_seconds)
+
     def end(self) -> Usage:
         if not self._playing:
             return NOTHING_MEASURED
@@ -108,16 +115,9 @@ class IsolatedPlayer(Player):
     def close(self) -> None:
         self.end()
 
-    def _start_process(self, copy: PrivateCopy) -> AgentProcess:
-        memory_mb = self._isolation.memory_mb
-        if not CAN_FORK:
-            return SpawnedProcess(self._spec.package, memory_mb)
-        server = fork_server_for(self._isolation.tier, self._spec.package)
-        return ForkedProcess(server, memory_mb, copy.size, copy.count)
-
     def _request(self, request: str, argument: object, seconds: float) -> Json:
         try:
-            return read_answer(self._session.exchange(request, argument, seconds))
+            return read_answer(self._session.request(request, argument, seconds))
         except AgentFailure as failure:
             raise self._tidied(failure) from None
 
@@ -137,3 +137,10 @@ class IsolatedPlayer(Player):
         if self._entrant.folder is None and message.startswith("FileNotFoundError"):
             message += _SINGLE_FILE_HINT
         return AgentFailure(failure.kind, message)
+
+
+def _as_seen_from(folder: Path, entrant: Entrant) -> Entrant:
+    """The entrant as its own process knows it, with no word of where the original is."""
+    assert entrant.file is not None
+    file = folder / entrant.file.name
+    return replace(entrant, name=file.name, source=str(file), file=file, folder=folder, origin=None)

@@ -1,5 +1,7 @@
 """An agent's process, as the referee holds it."""
 
+import errno
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -24,6 +26,23 @@ class Ending(NamedTuple):
     excess: str | None
     """The limit for which the process was ended, in words."""
     output: str
+    peak_memory: int = 0
+
+
+class Command(NamedTuple):
+    """A program to run in place of Python."""
+
+    words: Sequence[str]
+    folder: str
+    environment: Mapping[str, str]
+    talks: bool
+    """Its standard input and output are the channel. Otherwise all that it prints is output."""
+
+    def failed_to_start(self, error: OSError) -> str:
+        advice = ""
+        if error.errno in (errno.ENOEXEC, errno.ENOENT):
+            advice = " It must be built for this machine, or be a script with a right `#!` line."
+        return f"{self.words[0]} could not be started: {error.strerror}.{advice}"
 
 
 class AgentProcess(Protocol):
@@ -31,11 +50,19 @@ class AgentProcess(Protocol):
     """The agent's private folder, as the agent names it."""
     home_from_outside: Path
 
+    def run(self, command: Command | None) -> None:
+        """Starts the command, or Python for None, once the agent's files are in place."""
+
     def send(self, request: bytes) -> None:
         """Lets the agent run, and never blocks."""
 
     def receive(self) -> bytes | None:
         """What arrives within a tick of the clock: None if nothing does, empty at its end."""
+
+    def has_read_all(self) -> bool | None:
+        """Waits a tick for it to read all that was sent, write or end. None if nobody can tell."""
+
+    def close_input(self) -> None: ...
 
     def pause(self) -> None:
         """Keeps the agent from running until the next request, where the system can."""
@@ -43,7 +70,13 @@ class AgentProcess(Protocol):
     def measure(self) -> Reading: ...
 
     def ask_where(self) -> None:
-        """Makes it send its stack, as `faulthandler` writes it, and end."""
+        """Makes Python send its stack, as `faulthandler` writes it, and end."""
+
+    def take_output(self) -> str:
+        """What it has printed since this was last asked."""
+
+    def finish(self) -> Ending:
+        """Ends it, with all that it started, but leaves its folder until `stop`."""
 
     def stop(self) -> Ending:
         """Ends it, with all that it started, and removes its folder."""

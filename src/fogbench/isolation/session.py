@@ -1,109 +1,146 @@
-"""The requests to one agent's process, under its clock and limits."""
+"""The messages to one agent's process, under its clock and limits."""
 
 import os
-import pickle
 import signal
-import time
+import sys
+from enum import Enum
 
-from fogbench.core.faults import AgentFailure, FaultKind, with_stack
+from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.text import printable
-from fogbench.isolation.answers import ANSWER_BYTES, BrokenProtocol, read_stack
+from fogbench.isolation.answers import ANSWER_BYTES, BrokenProtocol
 from fogbench.isolation.clock import TICK_SECONDS, AgentClock
 from fogbench.isolation.limits import excess
+from fogbench.isolation.linux.forked import ForkedProcess
+from fogbench.isolation.linux.sandboxes import fork_server_for
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.process import AgentProcess, Ending
+from fogbench.isolation.process import AgentProcess, Ending, SandboxLost
+from fogbench.isolation.settings import Isolation
+from fogbench.isolation.spawned import SpawnedProcess
 
-_STACK_SECONDS = 3
+CAN_FORK = sys.platform == "linux"
+"""Windows has no fork, and on macOS the system's libraries do not survive one."""
+
+
+class Phase(Enum):
+    """What a message is for. The value begins the fault for running out of time."""
+
+    BUILD = "The build did not finish"
+    LOAD = "Loading did not finish"
+    MOVE = "No answer"
+    OTHER = "No reply"
+
+    def too_slow(self, seconds: float) -> str:
+        return f"{self.value} within the limit of {seconds:g} s."
 
 
 class Session:
-    def __init__(self, process: AgentProcess, copy: PrivateCopy, memory_mb: int) -> None:
-        self._process = process
+    """A fresh process in a fresh copy of an agent's files. After a failure the process is gone.
+
+    It runs the Python agents of the world in `package`, or else a command. It may use `tools`.
+    """
+
+    def __init__(
+        self, isolation: Isolation, copy: PrivateCopy, package: str | None, tools: tuple[str, ...]
+    ) -> None:
         self._copy = copy
-        self._memory_mb = memory_mb
+        self._memory_mb = memory_mb = isolation.memory_mb
         self._ending: Ending | None = None
-        self._fatal: AgentFailure | None = None
         self._kept_waiting = False
-        self.clock = AgentClock(process.measure)
+        self.fatal: AgentFailure | None = None
         self.peak_memory = 0
         self.is_idle = True
+        self._process: AgentProcess
+        if CAN_FORK:
+            server = fork_server_for(isolation.tier, package, tools)
+            self._process = ForkedProcess(server, memory_mb, copy.size, copy.count)
+        else:
+            self._process = SpawnedProcess(package, memory_mb, tools)
+        self.clock = AgentClock(self._process.measure)
+        self.home = self._process.home
+        try:
+            copy.write(self._process.home_from_outside)
+        except BaseException:
+            self.stop()
+            raise
 
-    def exchange(self, request: str, argument: object, seconds: float) -> bytes:
-        """The line that answers the request. After a failure the process is gone."""
-        if self._fatal is not None:
-            raise self._fatal
+    def exchange(self, message: bytes, seconds: float, phase: Phase) -> bytes:
+        """Sends the message, and returns what has come back once that holds a whole line."""
+        if self.fatal is not None:
+            raise self.fatal
         process, clock = self._process, self.clock
-        message = pickle.dumps((request, argument), pickle.HIGHEST_PROTOCOL)
         self.is_idle = False
-        if clock.start() > TICK_SECONDS and request == "move":
+        if clock.start() > TICK_SECONDS and phase is Phase.MOVE:
             self._kept_waiting = True
         process.send(message)
         line = b""
         while True:
             chunk = process.receive()
-            line += chunk or b""
-            answered = line.endswith(b"\n")
+            answered = False
+            if chunk:
+                line += chunk
+                answered = b"\n" in chunk
             # An agent must not think in its opponent's time. Pausing costs as much as a quick
             # move, so it begins once the opponent has taken any time worth stealing.
-            if answered and (self._kept_waiting or request == "start"):
+            if answered and (self._kept_waiting or phase is Phase.LOAD):
                 process.pause()
             if clock.look(answered or chunk == b"") or not answered or 0 < seconds < clock.charged:
-                self._fatal = self._failure(request, seconds, chunk, line)
-                if self._fatal is not None:
-                    self.stop()
-                    raise self._fatal
+                self._check(phase, seconds, answered, line, died=chunk == b"")
             if answered:
                 self.is_idle = True
                 return line
 
     def stop(self) -> Ending:
         if self._ending is None:
-            self.peak_memory = max(self.peak_memory, self._process.measure().memory)
+            self._ending = Ending(None, None, "")
             self._ending = self._process.stop()
+            self.peak_memory = max(self.peak_memory, self._ending.peak_memory)
         return self._ending
 
     def tidy(self, text: str) -> str:
         """The text with paths from the agent's folder, so that it is the same on every run."""
-        return printable(text.replace(f"{self._copy.folder(self._process.home)}{os.sep}", ""))
+        return text and printable(text.replace(f"{self._copy.folder(self.home)}{os.sep}", ""))
 
-    def _failure(
-        self, request: str, seconds: float, chunk: bytes | None, line: bytes
-    ) -> AgentFailure | None:
-        clock, answered = self.clock, line.endswith(b"\n")
+    def _check(
+        self, phase: Phase, seconds: float, answered: bool, line: bytes = b"", died: bool = False
+    ) -> None:
+        """Ends the process and raises its failure, if it has failed."""
+        clock = self.clock
         self.peak_memory = max(self.peak_memory, clock.reading.memory)
+        gave_up = not answered and clock.gave_up(seconds)
         if passed := excess(clock.reading, self._memory_mb):
-            return AgentFailure(FaultKind.MEMORY, passed)
-        if chunk == b"":
-            return _death(self.stop())
-        if 0 < seconds < clock.charged or (not answered and clock.gave_up(seconds)):
-            cause = too_slow(request, seconds)
-            return AgentFailure(FaultKind.TIMEOUT, cause if answered else self._located(cause))
-        return BrokenProtocol() if len(line) > ANSWER_BYTES else None
+            self.fatal = AgentFailure(FaultKind.MEMORY, passed)
+        elif died:
+            self.fatal = self._death(self.stop())
+        elif gave_up and clock.is_starved:
+            self.stop()
+            raise SandboxLost("the machine is too busy to run it. Try again with fewer --jobs.")
+        elif 0 < seconds < clock.charged or gave_up:
+            cause = phase.too_slow(seconds)
+            message = cause if answered else self._explain_timeout(cause, line)
+            self.fatal = AgentFailure(FaultKind.TIMEOUT, message)
+        elif len(line) > ANSWER_BYTES:
+            self.fatal = self._too_long()
+        if self.fatal is not None:
+            self.stop()
+            raise self.fatal
 
-    def _located(self, cause: str) -> str:
-        self._process.ask_where()
-        deadline = time.monotonic() + _STACK_SECONDS
-        dump = b""
-        while time.monotonic() < deadline and len(dump) < ANSWER_BYTES:
-            chunk = self._process.receive()
-            if chunk == b"":
-                break
-            dump += chunk or b""
-        return with_stack(cause, read_stack(dump, self._copy.originals(self._process.home)))
+    def _explain_timeout(self, cause: str, line: bytes) -> str:
+        """Adds what can be learned from the process, which has sent `line` so far."""
+        return cause
+
+    def _too_long(self) -> AgentFailure:
+        return BrokenProtocol()
+
+    def _death(self, ending: Ending) -> AgentFailure:
+        if ending.excess:
+            return AgentFailure(FaultKind.MEMORY, ending.excess)
+        return AgentFailure(FaultKind.EXIT, f"The agent's process {how_it_ended(ending)}.")
 
 
-def too_slow(request: str, seconds: float) -> str:
-    what = "Loading did not finish" if request == "start" else "No answer"
-    return f"{what} within the limit of {seconds:g} s."
-
-
-def _death(ending: Ending) -> AgentFailure:
-    if ending.excess:
-        return AgentFailure(FaultKind.MEMORY, ending.excess)
-    how = "ended"
-    if ending.status is not None and ending.status >= 0:
-        how = f"exited with status {ending.status}"
-    elif ending.status is not None:
-        names = {number.value: number.name for number in signal.Signals}
-        how = f"was ended by {names.get(-ending.status, f'signal {-ending.status}')}"
-    return AgentFailure(FaultKind.EXIT, f"The agent's process {how}.")
+def how_it_ended(ending: Ending) -> str:
+    if ending.status is None:
+        return "ended"
+    if ending.status >= 0:
+        return f"exited with status {ending.status}"
+    names = {number.value: number.name for number in signal.Signals}
+    return f"was ended by {names.get(-ending.status, f'signal {-ending.status}')}"

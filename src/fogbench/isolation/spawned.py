@@ -4,6 +4,7 @@ import faulthandler
 import os
 import pickle
 import pkgutil
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,8 +17,8 @@ from typing import Any
 
 from fogbench.isolation import limits, visible_files
 from fogbench.isolation.clock import TICK_SECONDS
-from fogbench.isolation.meter import Reading, descendants, measure
-from fogbench.isolation.process import Ending
+from fogbench.isolation.meter import Meter, Reading, descendants
+from fogbench.isolation.process import Command, Ending, SandboxLost
 from fogbench.isolation.settings import PLAIN
 
 _WHERE = pickle.dumps(("where", None))
@@ -26,25 +27,48 @@ _WHERE = pickle.dumps(("where", None))
 class SpawnedProcess:
     """Threads move the bytes, since Windows cannot wait on a pipe with a time limit."""
 
-    def __init__(self, package: str, memory_mb: int) -> None:
+    def __init__(self, package: str | None, memory_mb: int, tools: tuple[str, ...]) -> None:
+        self._package = package
+        self._environment = visible_files.environment(PLAIN, tools)
         self._memory_cap = memory_mb * limits.MB
         self._folder = tempfile.TemporaryDirectory(prefix="fogbench-", ignore_cleanup_errors=True)
         self.home = self.home_from_outside = Path(self._folder.name).resolve()
-        self._process = subprocess.Popen(
-            [*visible_files.python_command(__name__, package), package],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=visible_files.environment(PLAIN),
-            start_new_session=True,
-        )
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._answers: Queue[bytes] = Queue(maxsize=100)
         self._output = limits.CappedOutput()
-        _in_thread(self._write_requests)
-        _in_thread(_pump, self._process.stdout, self._answers.put)
-        self._printing = _in_thread(_pump, self._process.stderr, self._output.add)
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(self, command: Command | None) -> None:
+        if command is None:
+            assert self._package is not None
+            words = [*visible_files.python_command(__name__, self._package), self._package]
+            command = Command(words, str(self.home), {}, talks=True)
+        environment = {**self._environment, **command.environment}
+        # Windows would look for the program from the referee's own folder and PATH.
+        name = command.words[0]
+        name = str(Path(command.folder, name)) if Path(name).name != name else name
+        try:
+            self._process = process = subprocess.Popen(
+                [shutil.which(name, path=environment["PATH"]) or name, *command.words[1:]],
+                bufsize=0,
+                stdin=subprocess.PIPE if command.talks else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE if command.talks else subprocess.STDOUT,
+                cwd=command.folder,
+                env=environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            if self._package is not None:
+                raise SandboxLost(command.failed_to_start(error)) from None
+            self._output.add(command.failed_to_start(error).encode())
+            return
+        self._meter = Meter(process.pid, self._memory_cap)
+        if command.talks:
+            _in_thread(self._write_requests, process.stdin)
+            _in_thread(_pump, process.stdout, self._answers.put)
+        printed = process.stderr if command.talks else process.stdout
+        self._printing = _in_thread(_pump, printed, lambda chunk: self._output.add(chunk))
 
     def send(self, request: bytes) -> None:
         self._requests.put(request)
@@ -53,28 +77,44 @@ class SpawnedProcess:
         try:
             return self._answers.get(timeout=TICK_SECONDS)
         except Empty:
-            return None if self._process.poll() is None else b""
+            return None if self._process and self._process.poll() is None else b""
+
+    def has_read_all(self) -> None:
+        """Cannot tell, since a pipe does not say so on every system."""
+
+    def close_input(self) -> None:
+        self._requests.put(b"")
 
     def pause(self) -> None:
         """Does nothing, since a process cannot be paused on every system."""
 
     def measure(self) -> Reading:
-        return measure(self._process.pid, self._memory_cap, root_is_supervisor=False)
+        return self._meter.read() if self._process else Reading()
 
     def ask_where(self) -> None:
         self.send(_WHERE)
 
-    def stop(self) -> Ending:
+    def take_output(self) -> str:
+        output, self._output = self._output, limits.CappedOutput()
+        return output.text()
+
+    def finish(self) -> Ending:
+        if self._process is None:
+            return Ending(127, None, self.take_output())
+        peak_memory = self.measure().memory
         _end_tree(self._process.pid)
         status = self._process.wait()
-        self._requests.put(b"")
+        self.close_input()
         self._printing.join(1)
-        self._folder.cleanup()
-        return Ending(status, None, self._output.text())
+        return Ending(status, None, self.take_output(), peak_memory)
 
-    def _write_requests(self) -> None:
-        assert self._process.stdin is not None
-        with suppress(OSError), self._process.stdin as pipe:
+    def stop(self) -> Ending:
+        ending = self.finish()
+        self._folder.cleanup()
+        return ending
+
+    def _write_requests(self, pipe: Any) -> None:
+        with suppress(OSError), pipe:
             for request in iter(self._requests.get, b""):
                 while request:
                     request = request[pipe.write(request) :]

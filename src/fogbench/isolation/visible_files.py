@@ -4,9 +4,11 @@ import os
 import site
 import sys
 import sysconfig
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from fogbench.isolation import tools
 from fogbench.isolation.settings import PLAIN
 
 # Not all of /usr: containers keep projects in /usr/src and /usr/local/src.
@@ -16,6 +18,8 @@ _SYSTEM = (
         for prefix in ("", "/usr", "/usr/local")
         for folder in ("bin", "lib", "lib64", "libexec")
     ),
+    "/usr/include",
+    "/usr/local/include",
     "/usr/share",
     "/usr/local/share",
     "/nix/store",
@@ -28,7 +32,7 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 _IN_A_PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
 
 
-def readable_paths(package: str) -> list[str]:
+def readable_paths(package: str, needed_tools: Sequence[str] = ()) -> list[str]:
     """Lists the readable folders and files, none inside another. `package` is the world's."""
     interpreter = Path(getattr(sys, "_base_executable", sys.executable))
     pythons: list[str | Path] = [
@@ -39,6 +43,9 @@ def readable_paths(package: str) -> list[str]:
     ]
     paths = {
         *map(Path, _SYSTEM),
+        # Distributions keep the JVM's settings there, behind links from its own folder.
+        *(Path("/etc").glob("java*") if "java" in needed_tools else ()),
+        *tools.installed_files(needed_tools),
         *(Path(python, part) for python in pythons for part in _IN_A_PYTHON),
         *map(Path, _shared_libraries()),
         *(Path(entry) for entry in sys.path if _holds_libraries(entry)),
@@ -57,10 +64,12 @@ def python_command(module: str, package: str) -> list[str]:
     return [sys.executable, "-s", "-c", start]
 
 
-def environment(tier: str) -> dict[str, str]:
-    programs = [str(Path(sys.executable).parent), "/usr/local/bin", "/usr/bin", "/bin"]
+def environment(tier: str, needed_tools: Sequence[str] = ()) -> dict[str, str]:
+    python = str(Path(sys.executable).parent)
+    found = [os.environ.get("PATH", "")] if tier == PLAIN else tools.search_path(needed_tools)
+    programs = [python, *found, *tools.SYSTEM_FOLDERS]
     variables = {
-        "PATH": os.pathsep.join(programs),
+        "PATH": os.pathsep.join(filter(None, programs)),
         "LANG": "C.UTF-8",
         "USER": "agent",
         "PYTHONUTF8": "1",
@@ -71,10 +80,8 @@ def environment(tier: str) -> dict[str, str]:
     }
     if libraries := _shared_libraries():
         variables["LD_LIBRARY_PATH"] = os.pathsep.join(libraries)
-    if tier == PLAIN:
-        variables |= {
-            name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ
-        }
+    if tier == PLAIN and "SYSTEMROOT" in os.environ:
+        variables["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
     return variables
 
 

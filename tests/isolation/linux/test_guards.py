@@ -156,7 +156,7 @@ def test_what_an_agent_writes_is_limited(seat, team):
 
 def test_its_folder_is_removed_however_it_was_left(seat, team):
     act = """
-        print(os.environ["HOME"] if os.getppid() != 1 else "/absent")
+        print(os.environ["HOME"] if os.environ["HOME"] != "/tmp" else "/absent")
         os.mkdir("locked", 0o300); open("locked/file", "w")
         for _ in range(1200): os.mkdir("d"); os.chdir("d")
         os._exit(0)

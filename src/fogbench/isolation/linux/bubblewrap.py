@@ -1,13 +1,14 @@
 """The strongest tier. Bubblewrap builds an empty machine around the fork server.
 
 Starting bubblewrap and Python for each episode would cost more than playing it. So the server
-process keeps one capability, which counts only inside, and uses it to give each episode its own
-processes and files.
+process keeps one capability, which counts only inside, and uses it to give each sandbox its own
+processes, and each episode its own files.
 """
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from fogbench.core.errors import WorkError
@@ -18,6 +19,7 @@ HOME = Path("/tmp")
 _NEW_MOUNTS, _NEW_PROCESSES = 0x20000, 0x20000000
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_PROGRAMS = 1, 2, 4, 8
 _BIND, _RECURSIVE, _PRIVATE = 0x1000, 0x4000, 0x40000
+_DETACH = 2
 
 
 def command(readable: Sequence[str]) -> list[str]:
@@ -51,22 +53,41 @@ def fork_in_new_namespace() -> int:
         os.close(own)
 
 
-def make_home(readable: Sequence[str], size: int, files: int) -> Path:
-    """Gives this process the one folder that it can write to, in memory."""
+def take_own_mounts() -> None:
+    """Keeps this process's mounts from all others, and shows it only its own processes."""
     call("unshare", _NEW_MOUNTS)
     _mount("none", "/", None, _RECURSIVE | _PRIVATE)
     _mount("proc", "/proc", "proc", _READ_ONLY | _NO_SETUID | _NO_DEVICES | _NO_PROGRAMS)
-    # Python itself may be installed under the folder that is about to be covered.
-    covered = {path: os.open(path, os.O_PATH) for path in readable if HOME in Path(path).parents}
+
+
+def open_process_numbering() -> int | None:
+    """Opens the file that sets this namespace's last process number, if the kernel has it."""
+    with suppress(OSError):
+        _mount("proc", str(HOME), "proc", _NO_SETUID | _NO_DEVICES | _NO_PROGRAMS)
+        try:
+            numbering = os.open(HOME / "sys/kernel/ns_last_pid", os.O_WRONLY)
+            os.pwrite(numbering, b"2", 0)
+            return numbering
+        finally:
+            unmount(str(HOME))
+    return None
+
+
+def mount_home(covered: Mapping[str, int], size: int, files: int) -> str:
+    """Mounts an empty file system in memory. `covered` holds what must stay visible under it."""
+    home = str(HOME)
     limits = f"size={size},nr_inodes={files},mode=700"
-    _mount("tmpfs", str(HOME), "tmpfs", _NO_SETUID | _NO_DEVICES, limits)
+    _mount("tmpfs", home, "tmpfs", _NO_SETUID | _NO_DEVICES, limits)
     for path, handle in covered.items():
         source = Path(f"/proc/self/fd/{handle}")
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         (Path.mkdir if source.is_dir() else Path.touch)(Path(path))
         _mount(str(source), path, None, _BIND | _RECURSIVE)
-        os.close(handle)
-    return HOME
+    return home
+
+
+def unmount(path: str) -> None:
+    call("umount2", os.fsencode(path), _DETACH)
 
 
 def _mount(source: str, target: str, kind: str | None, flags: int, options: str = "") -> None:

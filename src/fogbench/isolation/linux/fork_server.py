@@ -1,4 +1,4 @@
-"""The fork server: a Python that has imported what agents need, and forks for each episode.
+"""The fork server: a Python that has imported what agents need, and forks for each sandbox.
 
 It is started afresh, never forked from the referee. It learns nothing of a run but the world's
 name, and runs no agent's code, so there is nothing in its memory for a fork to find.
@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 
 from fogbench.isolation.linux import bubblewrap
-from fogbench.isolation.linux.confinement import Allowance, Sandbox
+from fogbench.isolation.linux.confinement import Confinement
 from fogbench.isolation.linux.supervisor import Supervisor
 from fogbench.isolation.settings import BUBBLEWRAP
 
@@ -27,15 +27,16 @@ def main() -> None:
     """Takes orders on standard input until the referee hangs up or dies."""
     orders = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sandbox: Sandbox = pickle.loads(orders.recv(_ORDER_BYTES))
-    _warm_up(sandbox)
+    confinement: Confinement = pickle.loads(orders.recv(_ORDER_BYTES))
+    _warm_up(confinement)
+    fork = bubblewrap.fork_in_new_namespace if confinement.tier == BUBBLEWRAP else os.fork
     while True:
-        order, ends, _, _ = socket.recv_fds(orders, _ORDER_BYTES, 2)
+        order, ends, _, _ = socket.recv_fds(orders, 16, 1)
         if not order:
             break
-        if (bubblewrap.fork_in_new_namespace() if sandbox.tier == BUBBLEWRAP else os.fork()) == 0:
+        if fork() == 0:
             orders.close()
-            _supervise(sandbox, pickle.loads(order), *ends)
+            _supervise(confinement, *ends)
         for end in ends:
             os.close(end)
         _reap(os.WNOHANG)
@@ -43,26 +44,26 @@ def main() -> None:
     os._exit(0)
 
 
-def _warm_up(sandbox: Sandbox) -> None:
+def _warm_up(confinement: Confinement) -> None:
     with suppress(OSError):
         # If the machine runs out of memory, an agent should go before the referee.
         Path("/proc/self/oom_score_adj").write_text("1000")
     for name in ("fcntl", "resource"):
         import_module(name)
-    if sandbox.package is not None:
+    if confinement.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION
         from fogbench.isolation.child import preload
 
-        pkgutil.resolve_name(f"{sandbox.package}:SPEC").find(SUBMISSION)
+        pkgutil.resolve_name(f"{confinement.package}:SPEC").find(SUBMISSION)
         preload()
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     # A collection in a fork would touch every object, and so copy every page.
     gc.freeze()
 
 
-def _supervise(sandbox: Sandbox, allowance: Allowance, channel: int, control: int) -> None:
+def _supervise(confinement: Confinement, control: int) -> None:
     try:
-        Supervisor(sandbox, allowance, channel, control).run()
+        Supervisor(confinement, control).run()
     except BaseException:
         traceback.print_exc()
     finally:

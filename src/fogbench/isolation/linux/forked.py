@@ -1,7 +1,5 @@
-"""An agent's process on Linux, in any tier: a fork of a fork server, under a supervisor."""
+"""An agent's process on Linux, in any tier: a fresh fork, in a sandbox under a supervisor."""
 
-import atexit
-import json
 import os
 import pickle
 import select
@@ -9,80 +7,26 @@ import shutil
 import signal
 import socket
 import struct
-import subprocess
-import tempfile
-import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
 from fogbench.core.errors import WorkError
-from fogbench.isolation import limits, visible_files
+from fogbench.isolation import limits
 from fogbench.isolation.clock import TICK_SECONDS
-from fogbench.isolation.linux import bubblewrap, landlock, seccomp
-from fogbench.isolation.linux.confinement import Allowance, Sandbox
-from fogbench.isolation.meter import Reading, measure, parent_of
-from fogbench.isolation.process import Ending, SandboxLost
-from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, LANDLOCK, PLAIN
+from fogbench.isolation.linux.confinement import Allowance
+from fogbench.isolation.linux.sandboxes import PATIENCE_SECONDS, ForkServer, last_line
+from fogbench.isolation.linux.supervisor import FINISH, STOP, TAKE_OUTPUT
+from fogbench.isolation.meter import Meter, Reading, killed_for_memory, parent_of
+from fogbench.isolation.process import Command, Ending, SandboxLost
+from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, PLAIN
 
-_PATIENCE_SECONDS = 120
 _WITHOUT_WAITING = 0x40 | 0x4000
 """MSG_DONTWAIT and MSG_NOSIGNAL, which other systems lack."""
+_UNREAD_BYTES = 0x5411
+"""SIOCOUTQ."""
 _CREDENTIALS = struct.Struct("iII")
-
-
-class ForkServer:
-    """The referee's handle on a fork server, which ends by itself when the referee does."""
-
-    def __init__(self, tier: str, package: str | None) -> None:
-        self.tier = tier
-        readable = visible_files.readable_paths(package or "fogbench")
-        command = visible_files.python_command(
-            "fogbench.isolation.linux.fork_server", package or "fogbench"
-        )
-        if tier == BUBBLEWRAP:
-            command = bubblewrap.command(readable) + command
-        elif tier == LANDLOCK:
-            landlock.require()
-        rules = None if tier == PLAIN else seccomp.build_filter()
-        sandbox = Sandbox(tier, package, readable, rules, tempfile.gettempdir())
-        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._orders.send(pickle.dumps(sandbox))
-        self._errors, errors = socket.socketpair()
-        with theirs, errors:
-            # In its own session, so that Ctrl-C cannot end a supervisor before it has cleared up.
-            self._process = subprocess.Popen(
-                command,
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=errors.fileno(),
-                cwd="/",
-                env=visible_files.environment(tier),
-                start_new_session=True,
-            )
-
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
-    def order(self, allowance: Allowance, channel: socket.socket, control: socket.socket) -> None:
-        with suppress(ConnectionError):  # The missing greeting will tell.
-            ends = [channel.fileno(), control.fileno()]
-            socket.send_fds(self._orders, [pickle.dumps(allowance)], ends)
-
-    def last_error(self) -> str:
-        """The last line that it or a supervisor wrote."""
-        with suppress(OSError):
-            return _last_line(self._errors.recv(1_000_000, socket.MSG_DONTWAIT).decode("latin-1"))
-        return ""
-
-    def close(self) -> None:
-        self._orders.close()
-        self._errors.close()
-        try:
-            self._process.wait(5)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+_TICK = struct.pack("ll", 0, int(TICK_SECONDS * 1e6))
+_PATIENCE = struct.pack("ll", PATIENCE_SECONDS, 0)
 
 
 class ForkedProcess:
@@ -91,20 +35,34 @@ class ForkedProcess:
         self._server = server
         self._memory_cap = memory_mb * limits.MB
         self._unsent = b""
-        self._paused = False
+        self._paused = self._died = False
+        self._sandbox = server.sandbox()
         self._channel, channel = socket.socketpair()
-        self._control, control = socket.socketpair()
         # The kernel then says who greets, by the number that the process has out here.
         self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
-        with channel, control:
+        with channel:
             # Each file may have a folder of its own.
             allowed = size + limits.WRITTEN_BYTES, 2 * files + limits.WRITTEN_FILES
-            server.order(Allowance(memory_mb, *allowed), channel, control)
+            self._sandbox.start_agent(Allowance(memory_mb, *allowed), channel)
         try:
             self._await_greeting()
         except BaseException:
-            self._hang_up()
+            self._channel.close()
+            self._sandbox.close()
             raise
+
+    def run(self, command: Command | None) -> None:
+        if command is not None:
+            self.send(pickle.dumps(command))
+            # Nothing more may be sent until Python has stopped reading.
+            self._wait_at_most(_PATIENCE)
+            try:
+                self._channel.sendall(self._unsent)
+                self._channel.recv(1)
+            except OSError as error:
+                raise SandboxLost(f"a program was not started: {error}.") from None
+            self._unsent = b""
+            self._wait_at_most(_TICK)
 
     def send(self, request: bytes) -> None:
         if self._paused:
@@ -123,27 +81,69 @@ class ForkedProcess:
             channel.poll(TICK_SECONDS * 1000)
             self.send(self._unsent)
         try:
-            return self._channel.recv(65_536, _WITHOUT_WAITING if self._unsent else 0)
+            if chunk := self._channel.recv(65_536, _WITHOUT_WAITING if self._unsent else 0):
+                return chunk
         except BlockingIOError:
             return None
         except ConnectionError:
-            return b""
+            pass
+        self._died = True
+        return b""
+
+    def has_read_all(self) -> bool:
+        if self._is_all_read():
+            return True
+        with select.epoll() as changes:
+            # Each read at the other end is a new edge. The first poll takes the present state.
+            changes.register(self._channel, select.EPOLLIN | select.EPOLLOUT | select.EPOLLET)
+            for seconds in (0, TICK_SECONDS):
+                if any(event != select.EPOLLOUT for _, event in changes.poll(seconds)):
+                    return True
+                if self._is_all_read():
+                    return True
+        return False
+
+    def close_input(self) -> None:
+        self._resume()
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_WR)
 
     def pause(self) -> None:
         self._paused = True
         self._signal_all(signal.SIGSTOP)
 
     def measure(self) -> Reading:
-        return measure(self._supervisor, self._memory_cap, root_is_supervisor=True)
+        return self._meter.read()
 
     def ask_where(self) -> None:
         with suppress(ProcessLookupError):
             os.kill(self._agent, signal.SIGUSR2)
         self._resume()
 
+    def take_output(self) -> str:
+        return self._ask(TAKE_OUTPUT).output
+
+    def finish(self) -> Ending:
+        ending = self._ask(FINISH)
+        self._check_the_machine(ending)
+        return ending
+
     def stop(self) -> Ending:
-        if ending := self._hang_up():
+        with self._channel:
+            try:
+                ending = self._ask(STOP)
+            except BaseException:
+                self._sandbox.close()
+                raise
+        if ending.status is not None:
+            self._server.idle.append(self._sandbox)
+        self._check_the_machine(ending)
+        return ending
+
+    def _ask(self, request: bytes) -> Ending:
+        if ending := self._sandbox.ask(request):
             return ending
+        self._sandbox.close()
         self._signal_all(signal.SIGKILL)
         if self._server.tier != BUBBLEWRAP:
             shutil.rmtree(self.home, ignore_errors=True)
@@ -152,26 +152,46 @@ class ForkedProcess:
             return Ending(None, None, "")
         raise SandboxLost(self._server.last_error())
 
+    def _check_the_machine(self, ending: Ending) -> None:
+        """Raises if the kernel ended an agent that was within its limit, for want of memory."""
+        if self._died and ending.status == -signal.SIGKILL and not ending.excess:
+            sandbox, before = self._sandbox, self._sandbox.killed_for_memory
+            sandbox.killed_for_memory = killed_for_memory()
+            if sandbox.killed_for_memory > before and ending.peak_memory <= self._memory_cap:
+                raise SandboxLost("the machine ran out of memory. Lower --jobs or --memory.")
+
     def _await_greeting(self) -> None:
-        self._channel.settimeout(_PATIENCE_SECONDS)
+        self._wait_at_most(_PATIENCE)
         home = b""
         sender: list[tuple[int, int, bytes]] = []
         with suppress(OSError):
             home, sender, _, _ = self._channel.recvmsg(4096, socket.CMSG_SPACE(_CREDENTIALS.size))
         self._agent: int = _CREDENTIALS.unpack(sender[0][2])[0] if home else 0
-        supervisor = parent_of(self._agent)
-        if supervisor is None:
-            ending = self._hang_up()
-            raise SandboxLost(_last_line(ending.output) if ending else self._server.last_error())
-        # The kernel's own time limit saves the call to `poll` that Python's would make.
-        self._channel.setblocking(True)
-        tick = struct.pack("ll", 0, int(TICK_SECONDS * 1e6))
-        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, tick)
+        sandbox = self._sandbox
+        if not sandbox.helpers and (launcher := parent_of(self._agent)):
+            sandbox.helpers = (parent_of(launcher) or launcher, launcher)
+        if not (home and sandbox.helpers):
+            ending = sandbox.ask(STOP)
+            raise SandboxLost(last_line(ending.output) if ending else self._server.last_error())
+        self._wait_at_most(_TICK)
         self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
-        self._supervisor = supervisor
+        self._meter = Meter(sandbox.helpers[0], self._memory_cap, sandbox.helpers)
         self.home = self.home_from_outside = Path(os.fsdecode(home))
         if self._server.tier == BUBBLEWRAP:
-            self.home_from_outside = Path(f"/proc/{self._agent}/root{self.home}")
+            self.home_from_outside = Path(f"/proc/{sandbox.helpers[1]}/root{self.home}")
+
+    def _wait_at_most(self, limit: bytes) -> None:
+        """The kernel's own time limit saves the call to `poll` that Python's would make."""
+        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, limit)
+
+    def _is_all_read(self) -> bool:
+        import fcntl
+
+        if self._unsent:
+            self.send(self._unsent)
+        # While it wakes the writer, the kernel still counts one byte.
+        (unread,) = struct.unpack("i", fcntl.ioctl(self._channel, _UNREAD_BYTES, bytes(4)))
+        return not self._unsent and unread <= 1
 
     def _resume(self) -> None:
         self._paused = False
@@ -180,38 +200,6 @@ class ForkedProcess:
     def _signal_all(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._agent, number)
-
-    def _hang_up(self) -> Ending | None:
-        """Closes the control socket, so that the supervisor ends the agent and reports on it."""
-        with self._channel, self._control, suppress(OSError, ValueError):
-            self._control.settimeout(_PATIENCE_SECONDS)
-            self._control.shutdown(socket.SHUT_WR)
-            report = b"".join(iter(lambda: self._control.recv(65_536), b""))
-            return Ending(*json.loads(report))
-        return None
-
-
-_servers: dict[tuple[int, str, str], ForkServer] = {}
-_servers_lock = threading.Lock()
-
-
-def fork_server_for(tier: str, package: str) -> ForkServer:
-    """Returns this process's fork server, starting it when first needed or if it has died."""
-    key = (os.getpid(), tier, package)
-    with _servers_lock:
-        if key in _servers and not _servers[key].alive:
-            _servers.pop(key).close()
-        if key not in _servers:
-            _servers[key] = ForkServer(tier, package)
-        return _servers[key]
-
-
-@atexit.register
-def close_fork_servers() -> None:
-    """Ends this process's fork servers. Only then is their agents' CPU time counted as its own."""
-    with _servers_lock:
-        for key in [key for key in _servers if key[0] == os.getpid()]:
-            _servers.pop(key).close()
 
 
 def try_tier(tier: str) -> str | None:
@@ -224,7 +212,3 @@ def try_tier(tier: str) -> str | None:
     except (WorkError, OSError) as error:
         return str(error)
     return None
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]

@@ -27,11 +27,11 @@ def require() -> None:
     raise WorkError("it needs Linux 6.2 or later, with Landlock switched on.")
 
 
-def restrict(readable: Sequence[str], home: Path) -> None:
+def restrict(readable: Sequence[str], home: str) -> None:
     """Denies this process and its children every file but those given."""
     rights = dict.fromkeys([*readable, *_ABOUT_THE_MACHINE], _EXECUTE | _READ_FILE | _READ_FOLDER)
     rights |= dict.fromkeys(DEVICES, _READ_FILE | _WRITE_FILE | _TRUNCATE)
-    rights[str(home)] = _EVERYTHING
+    rights[home] = _EVERYTHING
     ruleset = call("syscall", _CREATE_RULESET, struct.pack("Q", _EVERYTHING), 8, 0)
     for path, allowed in rights.items():
         handle = os.open(path, os.O_PATH)

@@ -6,7 +6,6 @@ calls stop at a gate, where the agent's supervisor decides.
 
 import ctypes
 import errno
-import os
 import struct
 from contextlib import suppress
 from functools import cache
@@ -39,12 +38,14 @@ _ALLOWED = """
     getgroups
 """
 _REFUSED = "socket connect bind ptrace process_vm_readv process_vm_writev mount unshare"
-_IGNORED = "setsid setpgid chmod fchmod fchmodat utime utimes utimensat"
+_IGNORED = "setsid chmod fchmod fchmodat utime utimes utimensat"
 """Libraries expect these to work. All of an agent's processes must stay in one group, to be paused
 and ended as one, and Landlock does not guard a file's mode or times."""
 _WITHOUT_ATTRIBUTES = "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"
-_CREATING = "clone fork vfork"
-_AIMED = "kill tkill tgkill prlimit64 sched_setaffinity"
+_LANDLOCK = "landlock_create_ruleset landlock_add_rule landlock_restrict_self"
+"""Each agent's process adds its own rules in that tier. They can only take rights away."""
+CREATES, REGROUPS = "clone fork vfork", "setpgid"
+AIMED = "kill tkill tgkill prlimit64 sched_setaffinity"
 """Their first argument is a process, or 0 for the caller's own."""
 
 _NEW_NAMESPACES = 0x7E020000
@@ -63,17 +64,20 @@ _RECEIVE_CALL, _SEND_VERDICT, _LET_THROUGH = 0xC0502100, 0xC0182101, 1
 class Filter(NamedTuple):
     program: bytes
     load_call: int
-    creating_calls: frozenset[int]
+    kinds: dict[int, str]
+    """`CREATES`, `REGROUPS` or `AIMED`, by the number of each call that stops at the gate."""
 
 
 class HeldCall(NamedTuple):
     id: int
-    target: int | None
-    """The process or group that it is aimed at. None if it makes a process or a thread."""
+    kind: str
+    caller: int
+    target: int
+    """The process or group, for a call that is aimed at one."""
 
 
 @cache
-def build_filter() -> Filter:
+def build_filter(with_landlock: bool) -> Filter:
     """Compiles the filter. The referee does this, since a sandbox cannot find libseccomp."""
     try:
         import pyseccomp as seccomp
@@ -82,6 +86,7 @@ def build_filter() -> Filter:
             "libseccomp is missing. On Debian: sudo apt-get install libseccomp2"
         ) from None
     import socket
+    import tempfile
 
     def number(name: str) -> int:
         return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
@@ -93,7 +98,7 @@ def build_filter() -> Filter:
                 rules.add_rule(action, name, *conditions)
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
-    rule(seccomp.ALLOW, _ALLOWED)
+    rule(seccomp.ALLOW, _ALLOWED + (_LANDLOCK if with_landlock else ""))
     rule(seccomp.ERRNO(errno.EPERM), _REFUSED)
     rule(seccomp.ERRNO(0), _IGNORED)
     rule(seccomp.ERRNO(errno.ENOTSUP), _WITHOUT_ATTRIBUTES)
@@ -102,14 +107,15 @@ def build_filter() -> Filter:
             rule(seccomp.ALLOW, name, seccomp.Arg(position, seccomp.EQ, command))
     # Either end of a datagram pair could still send to any socket that has a path.
     rule(seccomp.ALLOW, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM))
-    rule(seccomp.ALLOW, _AIMED, seccomp.Arg(0, seccomp.EQ, 0))
-    rule(seccomp.NOTIFY, _AIMED, seccomp.Arg(0, seccomp.NE, 0))
-    rule(seccomp.NOTIFY, "fork vfork")
+    rule(seccomp.ALLOW, AIMED, seccomp.Arg(0, seccomp.EQ, 0))
+    rule(seccomp.NOTIFY, AIMED, seccomp.Arg(0, seccomp.NE, 0))
+    rule(seccomp.NOTIFY, "fork vfork setpgid")
     rule(seccomp.NOTIFY, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACES, 0))
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    kinds = {number(name): kind for kind in (CREATES, REGROUPS, AIMED) for name in kind.split()}
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
-        return Filter(file.read(), number("seccomp"), frozenset(map(number, _CREATING.split())))
+        return Filter(file.read(), number("seccomp"), kinds)
 
 
 def load(rules: Filter) -> int:
@@ -127,15 +133,14 @@ def next_call(gate: int, rules: Filter) -> HeldCall | None:
         notice = fcntl.ioctl(gate, _RECEIVE_CALL, bytes(80))
     except OSError:
         return None
-    call_id, number, first_argument = struct.unpack_from("=Q8xi12xQ", notice)
-    target = ctypes.c_int32(first_argument).value
-    return HeldCall(call_id, None if number in rules.creating_calls else target)
+    call_id, caller, number, first_argument = struct.unpack_from("=QI4xi12xQ", notice)
+    return HeldCall(call_id, rules.kinds[number], caller, ctypes.c_int32(first_argument).value)
 
 
-def decide(gate: int, held: HeldCall, error: int = 0) -> None:
-    """Lets the call through, or fails it with this error number."""
+def decide(gate: int, held: HeldCall, error: int | None) -> None:
+    """Lets the call through for None, or else skips it with this error number. 0 is success."""
     import fcntl
 
-    verdict = struct.pack("=QqiI", held.id, 0, -error, 0 if error else _LET_THROUGH)
+    verdict = struct.pack("=QqiI", held.id, 0, -(error or 0), _LET_THROUGH if error is None else 0)
     with suppress(OSError):
         fcntl.ioctl(gate, _SEND_VERDICT, verdict)

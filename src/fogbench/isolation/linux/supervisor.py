@@ -1,194 +1,210 @@
-"""The supervisor: the parent of one agent's processes, for one episode.
+"""The supervisor: the first process of a sandbox, in which one agent plays at a time.
 
 It runs no agent's code. It collects the output, holds the limits while the referee looks away, and
-leaves nothing behind, however the agent or the referee ends.
+leaves nothing of an episode behind, however the agent or the referee ends.
 """
 
 import errno
 import json
+import marshal
 import os
 import select
-import shutil
 import signal
 import socket
-import tempfile
 import time
-import traceback
-from contextlib import ExitStack, suppress
-from pathlib import Path
-from typing import NoReturn
+from contextlib import suppress
 
 from fogbench.isolation import limits
 from fogbench.isolation.linux import bubblewrap, seccomp, syscalls
-from fogbench.isolation.linux.confinement import Allowance, Sandbox, confine, play
-from fogbench.isolation.meter import descendants, measure
-from fogbench.isolation.process import Ending
+from fogbench.isolation.linux.confinement import Allowance, Confinement
+from fogbench.isolation.linux.homes import DiskHomes, MemoryHomes
+from fogbench.isolation.linux.launcher import REPORT, run_launcher
+from fogbench.isolation.meter import Meter, descendants
 from fogbench.isolation.settings import BUBBLEWRAP
 
+TAKE_OUTPUT, FINISH, STOP = b"o", b"f", b"s"
+"""The referee's requests during an episode, as `AgentProcess` describes them."""
 _ROUND_SECONDS = 0.25
 _FORKS_PER_ROUND = 8
+_PIPE_BYTES = 65_536
 
 
 class Supervisor:
-    def __init__(self, sandbox: Sandbox, allowance: Allowance, channel: int, control: int) -> None:
-        self._sandbox = sandbox
-        self._allowance = allowance
-        self._channel = channel
+    def __init__(self, confinement: Confinement, control: int) -> None:
+        self._confinement = confinement
         self._control = socket.socket(fileno=control)
-        self._output = limits.CappedOutput()
-        self._agent = 0
-        self._status: int | None = None
-        self._forks = 0
+        self._ends = select.poll()
+        self._launcher_id = 0
 
     def run(self) -> None:
-        """Runs the agent until the referee closes the control socket, then reports its end."""
-        with ExitStack() as stack:
-            home = self._make_home(stack)
-            printed, gate = self._start_agent(home)
-            try:
-                excess = self._watch(home, printed, gate)
-            finally:
-                self._end_all()
-            while chunk := os.read(printed, 65_536):
-                self._output.add(chunk)
-        with self._control, suppress(OSError):
-            ending = Ending(self._status, excess, self._output.text())
-            self._control.sendall(json.dumps(ending).encode())
-
-    def _make_home(self, stack: ExitStack) -> Path:
-        sandbox, allowance = self._sandbox, self._allowance
-        if sandbox.tier == BUBBLEWRAP:
-            return bubblewrap.make_home(sandbox.readable, allowance.bytes, allowance.files)
+        """Runs one episode after another, until the referee or the launcher is gone."""
+        confinement = self._confinement
+        in_bubblewrap = confinement.tier == BUBBLEWRAP
+        if in_bubblewrap:
+            bubblewrap.take_own_mounts()
         syscalls.set_process_flag(syscalls.SET_CHILD_SUBREAPER)
-        home = Path(tempfile.mkdtemp(prefix="fogbench-", dir=sandbox.temporary_folder)).resolve()
-        stack.callback(_remove, home)
-        return home
-
-    def _start_agent(self, home: Path) -> tuple[int, int | None]:
-        """Returns the ends from which come its output and the calls held at the gate."""
-        printed, printing = os.pipe()
-        here, there = socket.socketpair()
-        self._agent = os.fork()
-        if self._agent == 0:
-            os.dup2(printing, 1)
-            os.dup2(printing, 2)
-            for end in (printed, printing, here.detach(), self._control.detach()):
-                os.close(end)
-            self._be_agent(home, there)
-        for end in (printing, there.detach(), self._channel):
-            os.close(end)
-        with here:
-            gates = socket.recv_fds(here, 16, 1)[1]
-        return printed, gates[0] if gates else None
-
-    def _be_agent(self, home: Path, supervisor: socket.socket) -> NoReturn:
+        self._start_launcher()
+        self._homes = (
+            MemoryHomes(confinement.readable)
+            if in_bubblewrap
+            else DiskHomes(confinement.temporary_folder)
+        )
+        numbering = bubblewrap.open_process_numbering() if in_bubblewrap else None
         try:
-            confine(self._sandbox, self._allowance, home, supervisor)
-            play(self._sandbox, home, self._channel)
-        except BaseException:
-            traceback.print_exc()
+            with suppress(EOFError, ConnectionError):
+                while True:
+                    order, channels, _, _ = socket.recv_fds(self._control, 1024, 1)
+                    if not order:
+                        return
+                    if numbering is not None:
+                        # Every agent gets the same process number, as in a new sandbox.
+                        os.pwrite(numbering, b"%d" % self._launcher_id, 0)
+                    self._run_episode(Allowance(*marshal.loads(order)), *channels)
         finally:
-            os._exit(1)
+            _end_all()
 
-    def _watch(self, home: Path, printed: int, gate: int | None) -> str | None:
-        """Returns the limit that was passed, if that is what ends the episode."""
-        ends = select.poll()
-        for end in (self._control.fileno(), printed, gate):
-            if end is not None:
-                ends.register(end, select.POLLIN)
-        last_round = time.monotonic()
-        while self._status is None:
-            for end, event in ends.poll(_ROUND_SECONDS * 1000):
+    def _start_launcher(self) -> None:
+        self._launcher, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._launcher_id = os.fork()
+        if self._launcher_id == 0:
+            self._launcher.close()
+            self._control.close()
+            run_launcher(self._confinement, theirs)
+        theirs.close()
+        gates = socket.recv_fds(self._launcher, 16, 1)[1]
+        for end in (self._control.fileno(), self._launcher.fileno(), *gates):
+            self._ends.register(end, select.POLLIN)
+
+    def _run_episode(self, allowance: Allowance, channel: int) -> None:
+        self._allowance = allowance
+        self._output = limits.CappedOutput()
+        self._group = self._forks = self._peak_memory = 0
+        self._status: int | None = None
+        self._excess: str | None = None
+        self._running = True
+        self._home = self._homes.make(allowance)
+        try:
+            self._start_agent(channel)
+            while (request := self._next_request()) != STOP:
+                if request == FINISH:
+                    self._end_agent()
+                self._reply()
+            self._end_agent()
+        except BaseException:
+            _end_all()
+            raise
+        finally:
+            self._homes.remove(self._home)
+        self._reply()
+        self._ends.unregister(self._printed)
+        os.close(self._printed)
+        os.close(self._printing)
+
+    def _start_agent(self, channel: int) -> None:
+        # The writing end stays open here too, since a pipe that has ended is always ready.
+        self._printed, self._printing = os.pipe()
+        os.set_blocking(self._printed, False)
+        self._ends.register(self._printed, select.POLLIN)
+        order = marshal.dumps((self._home, self._allowance.memory_mb, self._allowance.bytes))
+        socket.send_fds(self._launcher, [order], [channel, self._printing])
+        os.close(channel)
+        self._last_round = time.monotonic()
+
+    def _next_request(self) -> bytes:
+        """Watches the agent until the referee asks for something."""
+        while True:
+            for end, event in self._ends.poll(_ROUND_SECONDS * 1000):
                 if end == self._control.fileno():
-                    return None
-                if not event & select.POLLIN:
-                    ends.unregister(end)
-                elif end == printed:
-                    self._output.add(os.read(printed, 65_536))
+                    return _received(self._control, 1)
+                if end == self._launcher.fileno():
+                    self._read_report()
+                elif end != self._printed:
+                    self._judge_call(end, event)
                 else:
-                    self._judge_call(end)
-            if self._forks >= _FORKS_PER_ROUND or time.monotonic() > last_round + _ROUND_SECONDS:
-                self._reap(os.WNOHANG)
-                if excess := self._excess(home):
-                    return excess
-                self._forks, last_round = 0, time.monotonic()
-        return None
+                    self._read_output()
+            late = time.monotonic() > self._last_round + _ROUND_SECONDS
+            if self._running and (late or self._forks >= _FORKS_PER_ROUND):
+                self._excess = self._excess or self._passed_limit()
+                if self._excess:
+                    self._kill_agent()
+                self._forks, self._last_round = 0, time.monotonic()
 
-    def _judge_call(self, gate: int) -> None:
-        assert self._sandbox.filter is not None
-        held = seccomp.next_call(gate, self._sandbox.filter)
+    def _read_output(self) -> None:
+        with suppress(BlockingIOError):
+            self._output.add(os.read(self._printed, _PIPE_BYTES))
+
+    def _reply(self) -> None:
+        self._read_output()
+        output, self._output = self._output.text(), limits.CappedOutput()
+        ending = [self._status, self._excess, output, self._peak_memory]
+        self._control.sendall(f"{json.dumps(ending)}\n".encode())
+
+    def _read_report(self) -> None:
+        report = _received(self._launcher, REPORT.size)
+        status, self._peak_memory, self._running = REPORT.unpack(report)
+        self._status = os.waitstatus_to_exitcode(status)
+        if self._running:
+            self._kill_agent()
+
+    def _judge_call(self, gate: int, event: int) -> None:
+        assert self._confinement.filter is not None
+        if not event & select.POLLIN:
+            raise EOFError
+        held = seccomp.next_call(gate, self._confinement.filter)
         if held is None:
             return
-        error = 0
-        if held.target is None:
+        result: int | None = None
+        if held.kind == seccomp.CREATES:
             self._forks += 1
+        elif held.kind == seccomp.REGROUPS:
+            result = 0 if self._group else None
+            self._group = self._group or held.caller
         else:
             try:
-                error = 0 if os.getpgid(abs(held.target)) == self._agent else errno.EPERM
+                result = None if os.getpgid(abs(held.target)) == self._group else errno.EPERM
             except (OSError, OverflowError):
-                error = errno.ESRCH
-        seccomp.decide(gate, held, error)
+                result = errno.ESRCH
+        seccomp.decide(gate, held, result)
 
-    def _excess(self, home: Path) -> str | None:
+    def _passed_limit(self) -> str | None:
         memory_mb = self._allowance.memory_mb
-        # Bubblewrap's folder has a size of its own, so there a write simply fails.
-        if self._sandbox.tier != BUBBLEWRAP and _is_overfull(home, self._allowance):
+        if self._homes.is_overfull(self._home, self._allowance):
             return (
                 f"The agent wrote more than {limits.WRITTEN_BYTES // limits.MB} MB "
                 f"or {limits.WRITTEN_FILES:,} files."
             )
-        reading = measure(os.getpid(), memory_mb * limits.MB, root_is_supervisor=True)
-        return limits.excess(reading, memory_mb)
+        helpers = (os.getpid(), self._launcher_id)
+        meter = Meter(os.getpid(), memory_mb * limits.MB, helpers, finds_peak=False)
+        return limits.excess(meter.read(), memory_mb)
 
-    def _end_all(self) -> None:
-        if self._status is None:
+    def _end_agent(self) -> None:
+        """Returns once the launcher has collected the last of the agent's processes."""
+        while self._running:
+            self._kill_agent()
+            reports = select.poll()
+            reports.register(self._launcher, select.POLLIN)
+            if reports.poll(_ROUND_SECONDS * 1000):
+                self._read_report()
+            else:  # In the plain tier, an agent can pause it.
+                os.kill(self._launcher_id, signal.SIGCONT)
+
+    def _kill_agent(self) -> None:
+        # Without a filter, a process may have left the group.
+        for process in [-self._group] if self._group else descendants(self._launcher_id):
             with suppress(OSError):
-                os.killpg(self._agent, signal.SIGKILL)
-        # In the plain tier a process may have left the group. Orphans come to the supervisor.
+                os.kill(process, signal.SIGKILL)
+
+
+def _received(source: socket.socket, size: int) -> bytes:
+    if message := source.recv(size):
+        return message
+    raise EOFError
+
+
+def _end_all() -> None:
+    with suppress(ChildProcessError):
         while True:
             for process in descendants(os.getpid()):
                 with suppress(OSError):
                     os.kill(process, signal.SIGKILL)
-            if not self._reap(0):
-                return
-
-    def _reap(self, options: int) -> bool:
-        """Collects the children that have ended, and says whether any are left."""
-        while True:
-            try:
-                process, status = os.waitpid(-1, options)
-            except ChildProcessError:
-                return False
-            if process == 0:
-                return True
-            if process == self._agent:
-                self._status = os.waitstatus_to_exitcode(status)
-                with suppress(OSError):
-                    os.killpg(process, signal.SIGKILL)
-            options = os.WNOHANG
-
-
-def _is_overfull(home: Path, allowance: Allowance) -> bool:
-    size = files = 0
-    folders = [str(home)]
-    while folders and files <= allowance.files:
-        try:
-            with os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    files += 1
-                    size += entry.stat(follow_symlinks=False).st_size
-                    folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
-        except FileNotFoundError:
-            continue
-        except OSError:
-            return True  # A folder that cannot be measured could hold anything.
-    return size > allowance.bytes or files > allowance.files
-
-
-def _remove(home: Path) -> None:
-    with suppress(RecursionError):
-        shutil.rmtree(home, ignore_errors=True)
-    if home.exists():
-        # The agent has made folders too deep or too private for Python.
-        for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
-            os.spawnvp(os.P_WAIT, command[0], [*command, str(home)])
+            os.wait()

@@ -7,6 +7,8 @@ from functools import cache
 
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVILEGES = 1, 36, 38
 _CAPABILITIES_VERSION = 0x20080522
+_KCMP_BY_PROCESSOR = {"x86_64": 312, "aarch64": 272, "riscv64": 272, "ppc64le": 354, "s390x": 343}
+_SAME_MEMORY = 1
 
 
 @cache
@@ -32,3 +34,12 @@ def give_up_privileges() -> None:
     """Drops every privilege permanently, even as root and even through `exec`."""
     set_process_flag(SET_NO_NEW_PRIVILEGES)
     call("capset", struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))
+
+
+def share_memory(one: int, other: int) -> bool:
+    """Whether two processes have one address space. False where the kernel will not say."""
+    try:
+        kcmp = _KCMP_BY_PROCESSOR[os.uname().machine]
+        return call("syscall", kcmp, one, other, _SAME_MEMORY, 0, 0) == 0
+    except (KeyError, OSError):
+        return False

@@ -1,0 +1,109 @@
+"""Running a program in a sandbox, and making sure that the machine has it."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from fogbench.core.errors import InputError
+from fogbench.core.faults import AgentFailure
+from fogbench.isolation import tools
+from fogbench.isolation.private_copy import PrivateCopy
+from fogbench.isolation.process import Command, Ending
+from fogbench.isolation.session import Phase, Session
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
+
+_HEAP_SHARE = 0.75
+_TRIAL_SECONDS = 60
+_NOT_STARTED = 127
+
+
+class CommandSession(Session):
+    """A command that runs in a copy of a folder. See `Command` for `talks`."""
+
+    def __init__(
+        self, isolation: Isolation, copy: PrivateCopy, words: Sequence[str], *, talks: bool
+    ) -> None:
+        super().__init__(isolation, copy, None, tuple(tools.LANGUAGES))
+        environment = _environment(self.home, isolation.memory_mb)
+        self._java_notice = f"Picked up JAVA_TOOL_OPTIONS: {environment['JAVA_TOOL_OPTIONS']}\n"
+        try:
+            self._process.run(Command(words, str(copy.folder(self.home)), environment, talks))
+        except BaseException:
+            self.stop()
+            raise
+
+    def wait_for_exit(self, seconds: float, phase: Phase) -> Ending:
+        """Lets it run to its end, within its limits. Its folder stays until `stop`."""
+        self.clock.start()
+        while self._process.receive() != b"":
+            self.clock.look(False)
+            self._check(phase, seconds, answered=False)
+        return self._process.finish()
+
+    @property
+    def home_from_outside(self) -> Path:
+        return self._process.home_from_outside
+
+    def tidy(self, text: str) -> str:
+        return super().tidy(text.replace(self._java_notice, ""))
+
+
+def require_tool(
+    name: str, isolation: Isolation, needed_by: str, package: str | None = None
+) -> None:
+    """Raises `InputError` unless a sandbox can run this program. Its lack is no agent's fault."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    found = shutil.which(name, path=path)
+    if found is None:
+        package = package or tools.LANGUAGES.get(name)
+        remedy = f"On Debian or Ubuntu, run: sudo apt-get install {package}" if package else ""
+        raise InputError(
+            f"{needed_by} needs {name}, but there is no {name} on the PATH. "
+            + (remedy or "Install it, or correct or leave out that submission.")
+        )
+    is_the_systems = sys.platform == "linux" and str(Path(found).parent) in tools.SYSTEM_FOLDERS
+    if is_the_systems and Path(found).resolve().is_relative_to("/usr/bin"):
+        return
+    if error := _why_unusable(name, isolation.tier, tools.search_settings()):
+        remedy = f" If it needs other folders, name them in {tools.FOLDERS_VARIABLE}."
+        raise InputError(
+            f"{needed_by} needs {name}, but {found} does not run for an isolated agent: {error}"
+            + ("" if isolation.tier == PLAIN else remedy)
+        )
+
+
+@cache
+def _why_unusable(name: str, tier: str, search_settings: object) -> str | None:
+    """Asks the tool for its version, in a sandbox that holds nothing of a submission."""
+    # Only SWI-Prolog's real start needs its libraries, and Java 8 knows only one hyphen.
+    flags = {"swipl": ["-g", "halt"], "java": ["-version"], "javac": ["-version"]}
+    words = [name, *flags.get(name, ["--version"])]
+    isolation = Isolation(tier, DEFAULT_MEMORY_MB)
+    session = CommandSession(isolation, PrivateCopy(Path(), []), words, talks=False)
+    try:
+        ending = session.wait_for_exit(_TRIAL_SECONDS, Phase.LOAD)
+    except AgentFailure as failure:
+        return failure.message
+    finally:
+        session.stop()
+    # An unknown tool may not know the flag.
+    works = ending.status == 0 if name in tools.LANGUAGES else ending.status != _NOT_STARTED
+    return None if works else session.tidy(ending.output).strip()[-500:] or "it fails."
+
+
+def _environment(home: Path, memory_mb: int) -> dict[str, str]:
+    """Java and Node would size their heaps by the machine, and so pass the limit with garbage."""
+    heap_mb = int(memory_mb * _HEAP_SHARE)
+    java = (
+        f"-XX:+IgnoreUnrecognizedVMOptions -Xmx{heap_mb}m -XX:InitialRAMPercentage=0 "
+        "-XX:ActiveProcessorCount=1 -XX:-UsePerfData -XX:+DisplayVMOutputToStderr "
+        f'-Xlog:disable -Xlog:all=warning:stderr -Djava.io.tmpdir="{home}" -Duser.home="{home}"'
+    )
+    return {
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
+        "JAVA_TOOL_OPTIONS": java,
+        "NODE_OPTIONS": f"--max-old-space-size={heap_mb}",
+    }

@@ -2,9 +2,11 @@
 
 import dataclasses
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from os import PathLike
 from pathlib import Path
 
+from fogbench.core.capabilities.words import WORDS
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json, write_options
 from fogbench.core.registry import world_names, world_spec
@@ -12,6 +14,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
 
 LANGUAGES = {"python": ".py", "prolog": ".pl"}
+PROGRAM_LANGUAGES = ("java", "cpp", "javascript")
 
 
 def list_worlds() -> list[dict[str, Json]]:
@@ -65,7 +68,7 @@ def new_agent(world: str, folder: str | PathLike[str], language: str = "python")
     Args:
         world: The world's name.
         folder: Where to write it. The folder is made if it is missing.
-        language: A language in which the world has a starter.
+        language: `python`, `java`, `cpp`, `javascript`, or `prolog` where the world has it.
 
     Returns:
         The files written.
@@ -76,16 +79,10 @@ def new_agent(world: str, folder: str | PathLike[str], language: str = "python")
     >>> [file.name for file in fogbench.new_agent("wumpus", "mine")]
     ['agent.py']
     """
-    starter = files(world_spec(world).package) / "starter"
-    offered = list(starter.iterdir()) if starter.is_dir() else []
-    by_language = {
-        name: sources
-        for name, suffix in LANGUAGES.items()
-        if (sources := [file for file in offered if file.name.endswith(suffix)])
-    }
+    by_language = _starters(world_spec(world))
     if language not in by_language:
         raise unknown_name(f"language for a {world} starter:", language, by_language)
-    targets = {at_home(folder) / file.name: file for file in by_language[language]}
+    targets = {at_home(folder) / name: file for name, file in by_language[language].items()}
     for target in targets:
         if target.exists() or target.is_symlink():
             raise InputError(f"{target} already exists, and was left as it is. Use another folder.")
@@ -96,6 +93,26 @@ def new_agent(world: str, folder: str | PathLike[str], language: str = "python")
     except OSError as error:
         raise InputError(f"Cannot write into {folder}: {error.strerror}.") from None
     return sorted(targets)
+
+
+def _starters(spec: WorldSpec) -> dict[str, dict[str, Traversable]]:
+    """The files of each language's starter, by name."""
+    own = files(spec.package) / "starter"
+    starters = {
+        language: {name: file for name, file in _files_in(own).items() if name.endswith(suffix)}
+        for language, suffix in LANGUAGES.items()
+    }
+    if spec.find(WORDS):
+        # A world's own files replace those of the starter that plays at random in any world.
+        general = files("fogbench.programs") / "starters"
+        for language in PROGRAM_LANGUAGES:
+            starters[language] = _files_in(general / language) | _files_in(own / language)
+    return {language: sources for language, sources in starters.items() if sources}
+
+
+def _files_in(folder: Traversable) -> dict[str, Traversable]:
+    inside = folder.iterdir() if folder.is_dir() else ()
+    return {file.name: file for file in inside if file.is_file()}
 
 
 def _why_unavailable(spec: WorldSpec) -> str | None:

@@ -1,18 +1,23 @@
 """`fogbench new`."""
 
+import os
 import shlex
+import subprocess
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from fogbench.cli import flags
+from fogbench.core.capabilities.program import MANIFEST
 
 
 def command(
     world: flags.WorldName,
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write it.")],
-    language: Annotated[str, Option(help="python, or prolog where the world has it.")] = "python",
+    language: Annotated[
+        str, Option(help="python, java, cpp, javascript, or prolog where the world has it.")
+    ] = "python",
     as_json: flags.AsJson = False,
 ) -> None:
     """Write a starter agent that runs as it is."""
@@ -23,6 +28,9 @@ def command(
     if as_json:
         print_json({"files": [str(file) for file in written]})
         return
-    agent = shlex.quote(str(min(written, key=lambda file: file.stem != "agent")))
+    is_program = any(file.name == MANIFEST for file in written)
+    entry = folder if is_program else min(written, key=lambda file: file.stem != "agent")
+    # cmd.exe keeps single quotes.
+    agent = (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(entry)])
     print(f"Wrote {', '.join(map(str, written))}. Try:")
     print(f"  fogbench play {world} {agent}\n  fogbench eval {world} {agent}")

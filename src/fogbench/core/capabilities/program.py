@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from fogbench.core.capability import Capability
+from fogbench.core.spec import WorldSpec
 
 MANIFEST = "agent.toml"
 """In every world, a submission with this file is a program."""
@@ -34,3 +35,16 @@ class ProgramLoader(Protocol):
 
 
 PROGRAM: Capability[ProgramLoader] = Capability("program", "program loader", ProgramLoader)
+
+
+def entry_files(spec: WorldSpec) -> tuple[str, ...]:
+    """The names that mark a submission's folder. Where it has several, the earliest counts."""
+    return (MANIFEST, *spec.entry_files)
+
+
+def is_program(spec: WorldSpec, file: Path) -> bool:
+    """Whether the submission with this entry file is a program."""
+    if file.name.lower() == MANIFEST:
+        return True
+    loader = spec.find(PROGRAM)
+    return loader is not None and loader.claims(file)

@@ -1,15 +1,18 @@
 """Making a player for each entrant, in this process or in isolation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import replace
 
+from fogbench.core.capabilities.program import is_program
 from fogbench.core.entrant import Entrant
 from fogbench.core.player import Player
 from fogbench.core.referee import Referee
+from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.choose import choose_isolation
-from fogbench.isolation.settings import Isolation
+from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
 from fogbench.loading.local_player import LocalPlayer
 from fogbench.loading.move_clock import MoveClock
 from fogbench.runs.store.plan import Settings
@@ -19,11 +22,23 @@ def make_player(
     spec: WorldSpec, entrant: Entrant, isolation: Isolation | None, clock: MoveClock | None = None
 ) -> Player:
     """Makes an entrant's player. `clock` times one that is not isolated."""
+    unguarded = Isolation(PLAIN, DEFAULT_MEMORY_MB)
+    isolation = (isolation or choose_isolation()) if entrant.isolated else unguarded
+    if _is_program(spec, entrant):
+        from fogbench.programs.player import ProgramPlayer
+
+        return ProgramPlayer(spec, entrant, isolation)
+    if entrant.file and not entrant.builtin and entrant.file.suffix.lower() != ".py":
+        from fogbench.isolation.commands import require_tool
+
+        # An agent in the language of the world's course is run by the world's own programs.
+        for tool, package in spec.programs.items():
+            require_tool(tool, isolation, f"The agent {entrant.name}", package)
     if not entrant.isolated:
         return LocalPlayer(spec, entrant, clock)
     from fogbench.isolation.player import IsolatedPlayer
 
-    return IsolatedPlayer(spec, entrant, isolation or choose_isolation())
+    return IsolatedPlayer(spec, entrant, isolation)
 
 
 @contextmanager
@@ -49,3 +64,26 @@ def open_referee(
         }
         move_seconds = settings.options["move_seconds"]
         yield Referee(settings.spec, world, players, move_seconds, settings.scored_role)
+
+
+def episodes_per_process(spec: WorldSpec, entrants: Iterable[Entrant]) -> int:
+    """The `Player.episodes_per_process` of these entrants together."""
+    if not any(_is_program(spec, entrant) for entrant in entrants):
+        return 1
+    from fogbench.programs.player import episodes_per_program
+
+    return episodes_per_program(spec)
+
+
+def catch_up(referee: Referee, settings: Settings, seeds: EpisodeSeeds) -> None:
+    """Takes a new referee's kept programs through the episodes that they play before this one."""
+    kept = max((player.episodes_per_process for player in referee.players.values()), default=1)
+    for number in range(seeds.number - seeds.number % kept, seeds.number):
+        with settings.open_world(number) as world:
+            replace(referee, world=world).play(seeds._replace(number=number))
+
+
+def _is_program(spec: WorldSpec, entrant: Entrant) -> bool:
+    if entrant.file is None or entrant.builtin or entrant.load_error:
+        return False
+    return is_program(spec, entrant.file)

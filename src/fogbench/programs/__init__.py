@@ -1,0 +1,1 @@
+"""Agents in any language: programs that read and write lines of JSON."""

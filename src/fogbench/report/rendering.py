@@ -17,7 +17,7 @@ from fogbench.runs.results.formatting import amount, written
 from fogbench.version import VERSION
 
 _PACKAGE = "fogbench.report"
-_STYLES = ("base", "figures", "viewer")
+_STYLES = ("base", "figures", "viewer", "course")
 _SCRIPTS = (
     "dom",
     "theme",

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from fogbench.core.episode import Episode
 from fogbench.core.errors import InputError
 from fogbench.core.world import Role
+from fogbench.course.ladder.nights import read_nights
 from fogbench.course.tournament.games import GHOST, PACMAN, Game
 from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.course.tournament.standings import Standing
 from fogbench.report.agent_text import both_ends
 from fogbench.report.chapter import Card, Chapter, Contents
 from fogbench.report.folder import slug
+from fogbench.report.ladder import ladder_values
 from fogbench.runs.results.summary import FaultGroups
 from fogbench.runs.store.reader import StoredLineup
 
@@ -76,7 +78,12 @@ def tournament_contents(chapter: Chapter, problem: str) -> Contents:
         own = {"standing": standing, "activity": _activity(chapter, standing.team, pairs)}
         return chapter.page(path, "team", own_path=path, replay_ids=replay_ids, **own, **shared)()
 
-    pages = {chapter.home: chapter.page(chapter.home, "tournament", held=len(replay_ids), **shared)}
+    nights = read_nights(chapter.run) if chapter.team is None else []
+    ladder = f"pages/{chapter.prefix}0-ladder.html" if nights else None
+    front = chapter.page(chapter.home, "tournament", held=len(replay_ids), ladder=ladder, **shared)
+    pages = {chapter.home: front}
+    if ladder:
+        pages[ladder] = chapter.page(ladder, "ladder", home=chapter.home, **ladder_values(nights))
     for standing in tournament.standings:
         if chapter.team in (None, standing.team):
             path = paths[standing.team] if chapter.team is None else chapter.home

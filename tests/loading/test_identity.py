@@ -5,9 +5,11 @@ import importlib
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -251,6 +253,22 @@ def test_a_frozen_run_refuses_an_agent_with_other_data(write, scored, tmp_path):
     with pytest.raises(fogbench.InputError, match="frozen"):
         scored(agent)
     assert (tmp_path / "run.fog").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("agent", "frozen", "played"),
+    [("team/agent.py", False, 4), ("team/agent.py", True, 0), ("team", False, 0)],
+)
+def test_a_run_that_recorded_no_data(agent, frozen, played, write, scored, recwarn):
+    write("team/agent.py", "ACTION = 'left'" + PLAYS_ACTION)
+    scored(agent, isolate=False)
+    with closing(sqlite3.connect("run.fog")) as database, database:
+        database.execute("DELETE FROM notes WHERE name LIKE 'inputs %'")
+        ((identity,),) = database.execute("SELECT identity FROM agents")
+        database.execute("UPDATE agents SET identity = ?", [identity.rpartition(",")[0] + "]"])
+        database.execute("INSERT INTO notes VALUES ('frozen', ?)", [str(frozen).lower()])
+    assert scored(agent, isolate=False) == ("left", played)
+    assert ["which data it read" in str(each.message) for each in recwarn] == [True] * (played > 0)
 
 
 @pytest.mark.parametrize(

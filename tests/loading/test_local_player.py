@@ -1,3 +1,4 @@
+import os
 import random
 import subprocess
 import sys
@@ -261,3 +262,24 @@ def test_faults_are_grouped_by_their_place(write):
 def test_what_is_no_agent_is_refused_before_play(given):
     with pytest.raises(fogbench.InputError, match="is not an agent"):
         fogbench.evaluate("wumpus", [given], progress=pytest.fail)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can tie processes to one core")
+def test_a_busy_machine_is_not_the_agents_fault(agent_doing):
+    core = {min(os.sched_getaffinity(0))}
+    agent = agent_doing(
+        "began = time.thread_time()",
+        "while time.thread_time() - began < 0.15: pass",
+        "return 'left'",
+    )
+    play = [sys.executable, "-m", "fogbench", "play", "wumpus", agent, "--set", "max_steps=2"]
+    # At a lower priority, the agent gets a fifth of the core that it shares with one loop.
+    agent.write_text(f"import os; os.nice(6); os.sched_setaffinity(0, {core})\n{agent.read_text()}")
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as loop:
+        try:
+            os.sched_setaffinity(loop.pid, core)
+            shown = subprocess.check_output([*play, "--set", "move_seconds=0.25"], text=True)
+        finally:
+            loop.kill()
+    assert "Outcome: out_of_steps" in shown

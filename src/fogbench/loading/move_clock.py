@@ -1,7 +1,8 @@
 """The time limit for an agent that runs in the referee's own process.
 
 A watchdog thread looks in a few times a second, so that a quick move pays almost nothing. It is
-lenient: it is there to end an endless loop, and the strict clock is isolation's.
+lenient: it is there to end an endless loop, and the strict clock is isolation's. An agent is
+charged for working and for sleeping, but not for waiting its turn on a busy machine.
 """
 
 import ctypes
@@ -12,13 +13,16 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from operator import sub
 from pathlib import Path
 from types import FrameType
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from fogbench.core.faults import AgentFailure, FaultKind, with_stack
 
 _TICK_SECONDS = 0.05
+_PRESUMED_QUEUED = 0.9
+_LEAST_WORK = 0.001
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy")
 
 Argument = TypeVar("Argument")
@@ -27,6 +31,14 @@ Result = TypeVar("Result")
 
 class _Interrupt(BaseException):
     """Not an `Exception`, so that an agent's `except Exception` lets it through."""
+
+
+class _Reading(NamedTuple):
+    """Seconds so far: by the wall clock, on a core, and waiting for one."""
+
+    wall: float
+    cpu: float
+    queued: float
 
 
 class MoveClock:
@@ -80,30 +92,38 @@ class MoveClock:
             self._pauses -= 1
 
     def _watch(self) -> None:
-        before = self._now()
+        before, busy, asleep = self._read(), 0.0, 0.0
         while not self._stopped.wait(_TICK_SECONDS):
-            now = self._now()
-            # A long gap means that the process was suspended, which is not the agent's doing.
-            passed, before = min(now - before, 4 * _TICK_SECONDS), now
+            now = self._read()
+            (wall, cpu, queued), before = map(sub, now, before), now
             if not self._allowed or self._pauses:
                 continue
-            used = self._used
-            self._used = 0.0 if used is None else used + passed
-            if used is None:
+            if self._used is None:
+                self._used = busy = asleep = 0.0
                 continue
+            if cpu > _LEAST_WORK and not now.queued:
+                # This system does not tell of waits for a core, and the agent is not just asleep.
+                queued = _PRESUMED_QUEUED * max(0.0, wall - cpu)
+            busy += min(cpu, wall)
+            # A long gap means that the process was suspended, which is not the agent's doing.
+            asleep += min(wall - min(cpu, wall) - queued, 4 * _TICK_SECONDS)
             stack = list(_outwards(sys._current_frames().get(self._thread.ident or 0)))
             if _under_debugger(stack):
                 return
+            if self._used is not None:
+                self._used = busy + max(asleep, 0.0)
             if 0 < self._allowed < (self._used or 0):
                 self._interrupt(stack)
 
-    def _now(self) -> float:
-        """Wall time, less the time spent waiting for a core where the system tells it."""
+    def _read(self) -> _Reading:
+        # While the watchdog waits for a core it may hold the interpreter's lock, so the agent does.
+        threads = (self._thread.native_id, threading.get_native_id())
         try:
-            counters = Path(f"/proc/self/task/{self._thread.native_id}/schedstat").read_bytes()
+            own, watchdog = (Path(f"/proc/self/task/{t}/schedstat").read_bytes() for t in threads)
         except OSError:
-            return time.monotonic()
-        return time.monotonic() - int(counters.split()[1]) / 1e9
+            return _Reading(time.monotonic(), time.process_time() - time.thread_time(), 0.0)
+        cpu, queued = map(int, own.split()[:2])
+        return _Reading(time.monotonic(), cpu / 1e9, (queued + int(watchdog.split()[1])) / 1e9)
 
     def _interrupt(self, stack: list[FrameType]) -> None:
         frames = [(frame, frame.f_lineno or 0) for frame in reversed(_inside_call(stack))]

@@ -82,3 +82,15 @@ def test_a_full_disk_stops_the_run_and_keeps_what_was_stored(cli, tmp_path):
     assert 0 < stored_count(tmp_path / "run.fog") < 2000
     cli(*arguments, "run.fog")
     assert stored_count(tmp_path / "run.fog") == 2000
+
+
+@pytest.mark.slow
+def test_a_class_that_cannot_be_sent_to_a_worker_plays_here():
+    actions = (action for action in iter(lambda: "left", None))
+
+    class Agent:
+        def act(self, percept):
+            return next(actions)
+
+    result = fogbench.evaluate("wumpus", Agent, n=6, jobs=2, options={"max_steps": 1})
+    assert (result.played, result.agents[0].faults) == (6, 0)

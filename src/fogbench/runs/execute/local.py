@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing.util import Finalize
+from pickle import PicklingError
 from typing import Any
 
 from fogbench.core.errors import HOW_TO_RESUME, InputError, WorkError
@@ -97,7 +98,11 @@ class Pool:
                 done, _ = wait(running, return_when=FIRST_COMPLETED)
                 # Results come before errors, so that none is lost to one.
                 for future in sorted(done, key=lambda future: future.exception() is not None):
-                    played = future.result()
+                    try:
+                        played = future.result()
+                    except PicklingError:
+                        # The class holds something, such as a connection, that exists only here.
+                        (played,) = InProcess().play(iter([running[future]]))
                     unfinished.remove(running.pop(future))
                     yield played
         finally:

@@ -200,7 +200,7 @@ def test_the_figures_do_without_a_world_that_cannot_be_opened(report, cave_run):
 
 def test_many_agents_are_compared_with_their_neighbours(evaluated):
     text = evaluated("wumpus", ["simple"] * 8, n=10).read_text()
-    assert text.count("<small>the same</small>") == 7
+    assert len(re.findall("<small>(the same|too close to call)</small>", text)) == 7
 
 
 def test_several_games_a_pair(report, replays, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Opening a report."""
+"""Opening a page in the user's browser."""
 
 import sys
 import webbrowser
@@ -6,6 +6,9 @@ from pathlib import Path
 
 
 def open_page(page: Path) -> None:
-    address = page.resolve().as_uri()
+    open_address(page.resolve().as_uri())
+
+
+def open_address(address: str) -> None:
     if not webbrowser.open(address):
         print(f"No browser could be started. Open {address} in one.", file=sys.stderr)

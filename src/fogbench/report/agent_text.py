@@ -11,6 +11,8 @@ def crash_first(message: str) -> str:
     cause, found, stack = message.rpartition(_TRACEBACK)
     if not found:
         return message
+    # The marks under a line of code point nowhere once that line is wrapped.
+    stack = re.sub(r"(?m)^ *[~^]+ *$\n?", "", stack)
     frames = [frame.rstrip("\n") for frame in re.split(r'(?m)^(?=  File ")', stack) if frame]
     *callers, crash = frames or [""]
     return "\n".join([cause, crash, *["Called from:"] * bool(callers), *reversed(callers)])

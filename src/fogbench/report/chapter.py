@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.file_sets import file_names
 from fogbench.core.options import write_options
 from fogbench.core.text import shortened
 from fogbench.report.rendering import render_page
+from fogbench.reviews.result import WorstMove
+from fogbench.reviews.store import store_file
 from fogbench.runs.store.plan import TOURNAMENT, Settings
 from fogbench.runs.store.reader import Run, StoredLineup
 
@@ -65,6 +68,15 @@ class Chapter:
     def is_tournament(self) -> bool:
         return self.settings.kind == TOURNAMENT
 
+    @cached_property
+    def has_judge(self) -> bool:
+        return self.settings.spec.find(JUDGE) is not None
+
+    @cached_property
+    def reviewed(self) -> bool:
+        """Whether `review` has been run on any part of it. If so, its replays are judged."""
+        return self.run.path is not None and store_file(self.run.path).exists() and self.has_judge
+
     @property
     def file_name(self) -> str:
         return self.run.path.name if self.run.path else "An unsaved run"
@@ -113,8 +125,17 @@ class Chapter:
         """The id of the first line-up with these names, so that links outlive a resubmission."""
         return self._first_ids.get(_names(lineup), lineup.id)
 
+    @cached_property
+    def by_lasting_id(self) -> dict[int, StoredLineup]:
+        return {self.lasting_id(lineup): lineup for lineup in self.lineups}
+
     def replay_id(self, lineup: StoredLineup, number: int) -> str:
         return f"{self.prefix}{self.lasting_id(lineup)}-{number}"
+
+    def move_address(self, move: WorstMove) -> str:
+        """The part of the replay page's address that leads to a move."""
+        lineup = next(each for each in self.all_lineups if each.id == move.lineup)
+        return f"episode={self.replay_id(lineup, move.episode)}&frame={move.step}"
 
     def first_number(self, lineup: StoredLineup) -> int:
         """What users call the line-up's episode 0. A tournament counts on from pair to pair."""

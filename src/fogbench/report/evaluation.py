@@ -1,6 +1,7 @@
 """The report of an evaluation."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fogbench.core.episode import Episode
@@ -9,7 +10,10 @@ from fogbench.core.spec import Metric, Optimum
 from fogbench.report.agent_text import both_ends
 from fogbench.report.chapter import Card, Chapter, Contents, Held
 from fogbench.report.charts import Axis, histograms
-from fogbench.report.picks import Sample, is_small, pick_episodes, read_sample
+from fogbench.report.picks import Sample, is_small, pick_by_loss, pick_episodes, read_sample
+from fogbench.report.review_charts import kind_bars, review_of
+from fogbench.reviews.result import Review
+from fogbench.reviews.whole_run import stored_losses
 from fogbench.runs.results.formatting import verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, summarise
@@ -45,6 +49,8 @@ class AgentReplays(NamedTuple):
     sample: Sample
     picks: Mapping[str, Sequence[int]]
     episodes: Mapping[int, Episode]
+    losses: Mapping[int, float]
+    """Of those episodes, if they have been reviewed."""
 
     def outputs(self, role: str) -> dict[str, int]:
         """The first few different things that it printed in them, each with its episode."""
@@ -59,7 +65,12 @@ def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
     spec, role = chapter.settings.spec, chapter.settings.scored_role
     lineups = [each for each in chapter.lineups if chapter.team in (None, each.agents[role].name)]
     evaluation = summarise(chapter.run, lineups)
-    entries = [_entry(chapter, *agent) for agent in zip(evaluation.agents, lineups, strict=True)]
+    agents = list(zip(evaluation.agents, lineups, strict=True))
+    names = dict.fromkeys(lineup.agents[role].name for agent, lineup in agents if agent.episodes)
+    review = review_of(chapter, list(names))
+    if review:
+        review = replace(review, agents=[agent for agent in review.agents if agent.role == role])
+    entries = [_entry(chapter, summary, lineup, review) for summary, lineup in agents]
     for number in chapter.asked:
         if not any(number in entry.episodes for entry in entries):
             most = max((entry.summary.episodes for entry in entries), default=0)
@@ -74,8 +85,10 @@ def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
         evaluation=evaluation,
         entries=entries,
         held=held,
+        review=review,
+        kind_bars=kind_bars,
         played=sum(agent.episodes for agent in evaluation.agents),
-        planned=sum(lineup.planned for lineup in lineups),
+        outstanding=sum(map(chapter.run.outstanding, lineups)),
         problem=problem,
         means=_mean_charts(evaluation),
         differences=_difference_charts(evaluation),
@@ -89,14 +102,22 @@ def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
     return Contents(_card(chapter, entries), {chapter.home: page}, held)
 
 
-def _entry(chapter: Chapter, summary: AgentSummary, lineup: StoredLineup) -> AgentReplays:
+def _entry(
+    chapter: Chapter, summary: AgentSummary, lineup: StoredLineup, review: Review | None
+) -> AgentReplays:
     run, spec = chapter.run, chapter.settings.spec
     sample = read_sample(spec, run.results(lineup))
     picks = pick_episodes(spec, sample)
     picks["asked"] = [number for number in dict.fromkeys(chapter.asked) if number in sample.numbers]
+    losses = stored_losses(run, [lineup], chapter.settings.scored_role).get(lineup.id, {})
+    picks["costliest"] = pick_by_loss(losses)
     faulty = [group.episode for group in summary.fault_groups if group.episode is not None]
-    episodes = {n: run.episode(lineup, n) for n in sorted(set(faulty).union(*picks.values()))}
-    return AgentReplays(summary, lineup, sample, picks, episodes)
+    moves = [move for agent in (review.agents if review else ()) for move in agent.worst]
+    blunders = [move.episode for move in moves if move.lineup == lineup.id]
+    numbers = sorted({*faulty, *blunders}.union(*picks.values()))
+    episodes = {number: run.episode(lineup, number) for number in numbers}
+    own_losses = {number: losses[number] for number in numbers if number in losses}
+    return AgentReplays(summary, lineup, sample, picks, episodes, own_losses)
 
 
 def _held(entries: Sequence[AgentReplays]) -> Held:

@@ -24,8 +24,8 @@ def _run_html(run: Run) -> str:
         return render("notebook")
     if run.settings.kind == TOURNAMENT:
         return as_html(read_tournament(run))
-    planned = sum(lineup.planned for lineup in run.lineups())
-    return render("notebook", evaluation=summarise(run), planned=planned)
+    outstanding = sum(map(run.outstanding, run.lineups()))
+    return render("notebook", evaluation=summarise(run), outstanding=outstanding)
 
 
 def _playthrough_html(playthrough: Playthrough) -> str:

@@ -1,7 +1,8 @@
 """Choosing the episodes that are worth watching."""
 
+import heapq
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,13 @@ def is_small(samples: Sequence[Sample]) -> bool:
     episodes = sum(len(sample.numbers) for sample in samples)
     steps = sum(sample.metrics["steps"].sum() for sample in samples)
     return episodes <= SMALL_RUN_EPISODES and bool(steps <= SMALL_RUN_STEPS)
+
+
+def pick_by_loss(losses: Mapping[int, float]) -> list[int]:
+    """The episodes in which the agent played worst, whatever its luck."""
+    return [
+        n for n in heapq.nlargest(_OF_EACH_KIND, losses, key=losses.__getitem__) if losses[n] > 0
+    ]
 
 
 def pick_episodes(spec: WorldSpec, sample: Sample) -> dict[str, list[int]]:

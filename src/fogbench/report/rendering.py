@@ -13,6 +13,7 @@ from fogbench.core.text import printable
 from fogbench.pictures.palette import DARK, LIGHT
 from fogbench.report.agent_text import crash_first
 from fogbench.report.narration import outcome_in_words
+from fogbench.reviews.episode import loss_amount
 from fogbench.runs.results.formatting import amount, written
 from fogbench.version import VERSION
 
@@ -80,6 +81,7 @@ def _environment(package: str) -> Environment:
     environment.filters["amount"] = amount
     environment.filters["breakable"] = _breakable
     environment.filters["crash_first"] = crash_first
+    environment.filters["loss"] = loss_amount
     environment.filters["grouped"] = "{:,}".format
     environment.filters["counted"] = _counted
     return environment

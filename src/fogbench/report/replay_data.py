@@ -15,6 +15,7 @@ from fogbench.core.scene import Icon, Tiles
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.agent_text import both_ends, crash_first
+from fogbench.report.mistakes import EpisodeReview
 from fogbench.report.model_calls import call_panels, is_fallback, split_calls
 from fogbench.report.narration import Narrator, moves_in_words, outcome_in_words
 from fogbench.runs.results.formatting import amount
@@ -31,11 +32,17 @@ class ReplayEncoder:
         self._narrator = Narrator(spec, world)
 
     def encode(
-        self, episode: Episode, frames: Sequence[Frame], agents: Mapping[Role, str]
+        self,
+        episode: Episode,
+        frames: Sequence[Frame],
+        agents: Mapping[Role, str],
+        review: EpisodeReview | None = None,
     ) -> dict[str, Json]:
         frames = frames[: MAX_STEPS + 1]
         # The outcome says what the rates would, and a game's other metrics are only one side's.
-        rates = {name for name, metric in self._spec.metrics.items() if metric.rate}
+        left_out = {name for name, metric in self._spec.metrics.items() if metric.rate}
+        counted = {name for used in episode.usage.values() for name in used.counters}
+        left_out |= counted - self._spec.metrics.keys() - {"fallbacks"}
         metrics = episode.metrics if len(agents) == 1 else {"steps": episode.steps}
         # Not every action counts as a step, and a forfeit may be scored as all the steps left.
         counts = [self.world.steps(frame.state) for frame in frames]
@@ -47,8 +54,10 @@ class ReplayEncoder:
             "length": length,
             "counts": [min(count, length) for count in counts],
             "metrics": {
-                name: amount(value) for name, value in metrics.items() if name not in rates
-            },
+                name: amount(value) for name, value in metrics.items() if name not in left_out
+            }
+            | dict(review.losses if review else {}),
+            "basis": review and review.basis,
             "faults": [(f.role, f.kind, f.step, crash_first(f.message)) for f in episode.faults],
             "outputs": {role: both_ends(used.output) for role, used in episode.usage.items()},
             "counters": {
@@ -56,15 +65,19 @@ class ReplayEncoder:
                 for role, used in episode.usage.items()
             },
             "cut": frames[-1].outcome is None,
-            **self._steps(frames),
+            **self._steps(frames, review),
         }
 
-    def _steps(self, frames: Sequence[Frame]) -> dict[str, Json]:
+    def _steps(self, frames: Sequence[Frame], review: EpisodeReview | None) -> dict[str, Json]:
         """Each distinct shape, panel or text is listed once, and steps give places in that list."""
         places: defaultdict[Hashable, int] = defaultdict(count().__next__)
         place, views = places.__getitem__, (None, *self._spec.roles)
-        steps, marks, explanations = [], [], {}
+        steps, explanations = [], {}
+        marks: list[Json] = []
         for number, (frame, moment) in enumerate(zip(frames, self._moments(frames), strict=True)):
+            if review:
+                moment = review.shown_in(moment, number)
+                marks += review.marks(number)
             step: list[Any] = [place(moves_in_words(self.world, frame))]
             for view in views:
                 picture, panels = moment.views[view]
@@ -113,19 +126,31 @@ def as_script(replay: Mapping[str, Json]) -> str:
 
 def pack(replay: Mapping[str, Json]) -> str:
     """Compresses a replay into Base64, which is small and is safe anywhere in a page or script."""
+    return b64encode(zlib.compress(with_icons(replay).encode(), level=1)).decode()
+
+
+def view_parts(view: View) -> list[Json]:
+    """A view by itself, in the form in which a replay lists its parts."""
+    picture, panels = view
+    parts = [picture] if isinstance(picture, str) else [picture.bounds, *picture.shapes]
+    return [_tagged(part) for part in (*parts, *panels)]
+
+
+def with_icons(content: Json) -> str:
+    """JSON of the content and then of its icons, which the content names by their places."""
     icons: defaultdict[Icon, int] = defaultdict(count().__next__)
 
     def plain(value: Any) -> Json:
         return icons[value] if isinstance(value, Icon) else value.item()  # NumPy's numbers.
 
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=plain).encode
-    body = encode(replay)
+    body = encode(content)
     drawn: list[str] = []
     while len(drawn) < len(icons):  # An icon may hold others.
         drawn += [
             encode([icon.name, [*map(_tagged, icon.figures)]]) for icon in [*icons][len(drawn) :]
         ]
-    return b64encode(zlib.compress(f"[{body},[{','.join(drawn)}]]".encode(), level=1)).decode()
+    return f"[{body},[{','.join(drawn)}]]"
 
 
 def _tagged(part: Any) -> tuple[Json, ...]:

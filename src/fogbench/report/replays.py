@@ -1,17 +1,20 @@
 """The replays of a run's episodes, each as a script that a page from disk can load."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TypeAlias
 
+from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.episode import Episode
 from fogbench.core.errors import FogbenchError
 from fogbench.core.options import Json
 from fogbench.core.stepper import replay
 from fogbench.report.chapter import Chapter
+from fogbench.report.mistakes import EpisodeReview
 from fogbench.report.replay_data import MAX_STEPS, ReplayEncoder, as_script
+from fogbench.reviews.episode import Reviewer
 from fogbench.runs.execute.resume import EXPLAINED_EPISODES
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.reader import StoredLineup
@@ -27,6 +30,7 @@ class Replays:
         self._settings = settings
         self._opened = ExitStack()
         self._encoders: dict[int, ReplayEncoder] = {}
+        self._reviewer: Reviewer | None = None
         self.problem = ""
         """Why there are none. The figures do without the world, which may need an extra."""
         try:
@@ -36,7 +40,14 @@ class Replays:
 
     def close(self) -> None:
         self._encoders.clear()
+        self._reviewer = None
         self._opened.close()
+
+    def warm_up(self, chapter: Chapter) -> None:
+        """Makes one replay for nothing. The first is slow, as code and tables are loaded for it."""
+        for lineup in chapter.lineups[:1]:
+            with suppress(FogbenchError):
+                self.script(chapter, lineup, 0, lambda lineup, number: False)
 
     def file_of(self, number: int) -> int:
         """Which of an option's files an episode has. Those with the same one share a world."""
@@ -63,15 +74,28 @@ class Replays:
             self._encoders[file] = ReplayEncoder(self._settings.spec, world)
         return self._encoders[file]
 
+    def _judge(self, number: int) -> Reviewer:
+        """The judge of this episode's world. A page never waits for one to build its tables."""
+        world, settings = self._encoder(number).world, self._settings
+        if self._reviewer is None:
+            judge = settings.spec.need(JUDGE).judge_for(world, settings.world_options(number))
+            self._reviewer = Reviewer(world, judge)
+        return self._reviewer._replace(judge=self._reviewer.judge.without_waiting())
+
     def _encode(
         self, chapter: Chapter, lineup: StoredLineup, number: int, episode: Episode
     ) -> dict[str, Json]:
         names = {role: agent.name for role, agent in lineup.agents.items()}
+        own = [role for role in names if chapter.team in (None, names[role])]
         if chapter.team is not None:
-            episode = _as_seen_by(episode, {role for role in names if names[role] == chapter.team})
-        encoder, seeds = self._encoder(number), chapter.run.seeds(lineup, number)
-        frames = replay(self._settings.spec, encoder.world, seeds, episode)
-        return encoder.encode(episode, list(islice(frames, MAX_STEPS + 2)), names)
+            episode = _as_seen_by(episode, set(own))
+        spec, encoder = self._settings.spec, self._encoder(number)
+        frames = replay(spec, encoder.world, chapter.run.seeds(lineup, number), episode)
+        if not chapter.reviewed:
+            return encoder.encode(episode, list(islice(frames, MAX_STEPS + 2)), names)
+        whole, roles = list(frames), own if chapter.is_tournament else [self._settings.scored_role]
+        review = EpisodeReview(spec, self._judge(number), episode, whole, roles)
+        return encoder.encode(episode, whole, names, review)
 
 
 def _place_in_run(
@@ -107,13 +131,18 @@ def _why_unexplained(chapter: Chapter, lineup: StoredLineup, number: int, episod
     if number < EXPLAINED_EPISODES or episode.explanations:
         return ""
     early = next(chapter.run.results(lineup, range(1)), None)
-    if early is None or not chapter.run.episode(lineup, early.number).explanations:
+    first = early and chapter.run.episode(lineup, early.number)
+    if not first or not (first.explanations or _printed(first) > _printed(episode)):
         return ""
     return (
-        f"A run keeps goals, intentions and explain() for its first {EXPLAINED_EPISODES:,} "
+        f"A run keeps goals, intentions, explain() and output for its first {EXPLAINED_EPISODES:,} "
         "episodes only. To see them for this one, play it alone with the same seed and options: "
         f"fogbench play {chapter.settings.world} AGENT --episode {number} --out one.fog"
     )
+
+
+def _printed(episode: Episode) -> bool:
+    return any(used.output for used in episode.usage.values())
 
 
 def _as_seen_by(episode: Episode, roles: set[str]) -> Episode:

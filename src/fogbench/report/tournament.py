@@ -17,6 +17,7 @@ from fogbench.report.agent_text import both_ends
 from fogbench.report.chapter import Card, Chapter, Contents
 from fogbench.report.folder import slug
 from fogbench.report.ladder import ladder_values
+from fogbench.report.review_charts import kind_bars, review_of
 from fogbench.runs.results.summary import FaultGroups
 from fogbench.runs.store.reader import StoredLineup
 
@@ -72,7 +73,20 @@ def tournament_contents(chapter: Chapter, problem: str) -> Contents:
                 f"{chapter.file_name} has no game {number}{whose}. "
                 f"It holds {len(tournament.games):,} games in all, numbered from 0."
             )
-    shared = {"tournament": tournament, "pairs": pairs, "pages": paths, "problem": problem}
+    held = {
+        pair.lineup.id: {game.number % pair.lineup.planned for game in pair.replays}
+        for pair in pairs.values()
+    }
+    shared: dict[str, object] = {
+        "tournament": tournament,
+        "pairs": pairs,
+        "pages": paths,
+        "problem": problem,
+    }
+    shared |= {"review": review_of(chapter, [chapter.team]), "kind_bars": kind_bars, "held": held}
+
+    by_rating = tournament.night.places if tournament.budget and tournament.night else ()
+    shared["ratings"] = {place.team: place.rating for place in by_rating}
 
     def team_page(path: str, standing: Standing) -> str:
         own = {"standing": standing, "activity": _activity(chapter, standing.team, pairs)}
@@ -80,7 +94,7 @@ def tournament_contents(chapter: Chapter, problem: str) -> Contents:
 
     nights = read_nights(chapter.run) if chapter.team is None else []
     ladder = f"pages/{chapter.prefix}0-ladder.html" if nights else None
-    front = chapter.page(chapter.home, "tournament", held=len(replay_ids), ladder=ladder, **shared)
+    front = chapter.page(chapter.home, "tournament", ladder=ladder, **shared)
     pages = {chapter.home: front}
     if ladder:
         pages[ladder] = chapter.page(ladder, "ladder", home=chapter.home, **ladder_values(nights))
@@ -88,10 +102,6 @@ def tournament_contents(chapter: Chapter, problem: str) -> Contents:
         if chapter.team in (None, standing.team):
             path = paths[standing.team] if chapter.team is None else chapter.home
             pages[path] = partial(team_page, path, standing)
-    held = {
-        pair.lineup.id: {game.number % pair.lineup.planned for game in pair.replays}
-        for pair in pairs.values()
-    }
     return Contents(_card(chapter, tournament, replay_ids), pages, held)
 
 

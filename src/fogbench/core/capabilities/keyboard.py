@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from fogbench.core.capabilities.commentary import View
 from fogbench.core.capability import Capability
+from fogbench.core.episode import Frame
 from fogbench.core.world import Role
 
 UP, LEFT, DOWN, RIGHT = "wasd"
@@ -32,6 +34,10 @@ class Controls:
         """Called once for each state, in order, so it may show what the person has seen before."""
         picture: str = self.world.picture(state, self.role)
         return picture
+
+    def view(self, frame: Frame) -> View:
+        """Takes the place of `screen` in a browser, and is called in the same way."""
+        return View(self.screen(frame.state))
 
 
 class Keyboard(Protocol):

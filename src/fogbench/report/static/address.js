@@ -114,7 +114,8 @@ function numberOf(id) {
   return id.split("-").at(-1);
 }
 
-function placeAsked(timeline, { step, part }) {
+function placeAsked(timeline, { step, part, frame }) {
+  if (frame) return timeline.placeOf(timeline.replays[0], Math.min(Number(frame) || 0, timeline.replays[0].last));
   if (step === "end") return timeline.last;
   if (step === undefined) return Math.max(0, timeline.firstDifference);
   return timeline.find(Number(step) || 0, Number(part) || 0);

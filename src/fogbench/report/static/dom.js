@@ -33,6 +33,10 @@ function partsOf(root) {
   return Object.fromEntries([...root.querySelectorAll("[data-part]")].map((node) => [node.dataset.part, node]));
 }
 
+function writtenNumber(value) {
+  return value.toLocaleString("en", { maximumFractionDigits: 3 });
+}
+
 function capitalised(word) {
   return word[0].toUpperCase() + word.slice(1);
 }

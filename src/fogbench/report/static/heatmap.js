@@ -4,8 +4,9 @@ function enhanceHeatmap(table) {
   const readout = document.getElementById("heatmap-readout");
   const links = table.querySelectorAll("td a");
   const ways = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-  let stop = links[0];
-  for (const link of links) link.tabIndex = link === stop ? 0 : -1;
+  // A page that fills in comes here again.
+  table.stop = table.contains(table.stop) ? table.stop : links[0];
+  for (const link of links) link.tabIndex = link === table.stop ? 0 : -1;
 
   function describe({ target: link }) {
     if (!link.matches("td a")) return;
@@ -17,12 +18,14 @@ function enhanceHeatmap(table) {
     readout.textContent = link.title;
   }
 
+  if (table.enhanced) return;
+  table.enhanced = true;
   table.addEventListener("mouseover", describe);
   table.addEventListener("focusin", (event) => {
     if (!event.target.matches("td a")) return;
-    stop.tabIndex = -1;
-    stop = event.target;
-    stop.tabIndex = 0;
+    table.stop.tabIndex = -1;
+    table.stop = event.target;
+    table.stop.tabIndex = 0;
     describe(event);
   });
   table.addEventListener("keydown", (event) => {

@@ -45,14 +45,18 @@ class Panels {
   }
 
   section(title, content, folded) {
-    if (!this.sections.has(title)) {
-      const attributes = { class: "card", open: !folded, "data-panel": title };
-      this.sections.set(title, html("details", attributes, html("summary", {}, title), html("p")));
-    }
-    const section = this.sections.get(title);
-    section.lastChild.replaceWith(content);
-    return section;
+    return foldingSection(this.sections, title, content, folded);
   }
+}
+
+function foldingSection(sections, title, content, folded) {
+  if (!sections.has(title)) {
+    const attributes = { class: "card", open: !folded, "data-panel": title };
+    sections.set(title, html("details", attributes, html("summary", {}, title), html("p")));
+  }
+  const section = sections.get(title);
+  section.lastChild.replaceWith(content);
+  return section;
 }
 
 /** A log is long, so it stands beside the picture. Its list stays, and with it the focus. */
@@ -98,8 +102,7 @@ const PANEL_CONTENTS = {
       svg("polyline", { class: "to-come", points: points.join(" ") }),
       svg("polyline", { class: "so-far", points: points.slice(0, step + 1).join(" ") }),
     );
-    const written = value.toLocaleString("en", { maximumFractionDigits: 3 });
-    return html("div", { class: "gauge" }, html("b", {}, written), chart);
+    return html("div", { class: "gauge" }, html("b", {}, writtenNumber(value)), chart);
   },
 };
 

@@ -3,6 +3,15 @@
 const TRUTH = "truth";
 const PANELS = new Set(["Table", "Passage", "LogEntry", "Gauge"]);
 
+/** The canvas is a scene's bounds, or else a picture in text. */
+function sortParts([canvas, ...parts]) {
+  return {
+    canvas,
+    shapes: parts.filter(([kind]) => !PANELS.has(kind)),
+    panels: parts.filter(([kind]) => PANELS.has(kind)),
+  };
+}
+
 class Replay {
   /** A page from disk cannot fetch a file, but it can run one, which calls `Replay.arrived`. */
   static load(id) {
@@ -54,15 +63,10 @@ class Replay {
     return this.parts[this.steps[step][0]][1];
   }
 
-  /** One view of one step. The canvas is a scene's bounds, or else a picture in text. */
+  /** One view of one step. */
   at(step, view) {
     const places = this.steps[step][1 + this.views.indexOf(view)];
-    const [canvas, ...parts] = places.map((place) => this.parts[place]);
-    return {
-      canvas,
-      shapes: parts.filter(([kind]) => !PANELS.has(kind)),
-      panels: parts.filter(([kind]) => PANELS.has(kind)),
-    };
+    return sortParts(places.map((place) => this.parts[place]));
   }
 
   /** Each step's panel of this title, where it has one. */

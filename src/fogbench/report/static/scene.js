@@ -94,8 +94,8 @@ class Stage {
   }
 
   place(node, [, icon, x, y, scale, opacity]) {
-    if (node.icon !== icon) node.replaceChildren(this.named(icon));
-    node.icon = icon;
+    if (node.icon !== this.icons[icon]) node.replaceChildren(this.named(icon));
+    node.icon = this.icons[icon];
     node.firstChild.dataset.at = `${x},${y}`;
     node.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
     node.style.opacity = opacity;

@@ -20,7 +20,7 @@ class Timeline {
   }
 
   placeOf(replay, frame) {
-    return this.places.get(String(this.own[this.replays.indexOf(replay)][frame]));
+    return this.places.get(String(this.own[this.replays.indexOf(replay)][frame])) ?? 0;
   }
 
   /** A replay that has ended stays at its last frame. */

@@ -1,11 +1,14 @@
 """The map as a picture: cliffs, the track as far as it is credited, and the agent's window."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
+from fogbench.core.capabilities.drawing import BetterMove
+from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.scene import Bounds, Box, Disc, Icon, Ink, Path, Piece, Scene, Shape, Tiles
+from fogbench.core.world import Role
 from fogbench.worlds.cliff.board import CELLS, FLOOR, SIDE, Cell
-from fogbench.worlds.cliff.rules import CliffWorld, State
+from fogbench.worlds.cliff.rules import MOVES, CliffWorld, State
 
 BOUNDS = Bounds.of_grid(SIDE, SIDE)
 # The middle lane, clockwise from (3, 3), as (column, row).
@@ -57,6 +60,21 @@ def draw(
         Piece(_FALLEN if state.outcome == "fell" else _AGENT, x, y, moves="agent"),
     ]
     return Scene(BOUNDS, tuple(shapes))
+
+
+def draw_window(cliffs: Sequence[int], side: int) -> Scene:
+    """An observation's window alone, which does not say where on the map it lies."""
+    cells = {(at % side, at // side): cliff for at, cliff in enumerate(cliffs)}
+    shapes = (
+        Tiles.at(_GROUND, side, (place for place, cliff in cells.items() if not cliff)),
+        Tiles.at(_CLIFF, side, (place for place, cliff in cells.items() if cliff)),
+        Piece(_AGENT, side // 2, side // 2),
+    )
+    return Scene(Bounds.of_grid(side, side), shapes)
+
+
+def better_move(world: CliffWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
+    return BetterMove(_place(state.cell), _place(state.cell + MOVES[mistake.better]))
 
 
 @cache

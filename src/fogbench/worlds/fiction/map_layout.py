@@ -33,7 +33,7 @@ _ROUNDS = 4
 _WRONG_WAY_COST = 4
 _CROWDING_COST = 0.7
 _TURN_COST = 0.5
-_LONGEST_DRAWN = 7
+_LONGEST_DRAWN = 5
 """In points. The lines of longer routes would tangle."""
 
 

@@ -3,6 +3,8 @@
 import math
 from functools import cache, lru_cache
 
+from fogbench.core.capabilities.drawing import BetterMove
+from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.scene import Bounds, Box, Disc, Icon, Ink, Path, Piece, Scene, Shape, Tiles
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.maze import Cell
@@ -89,3 +91,9 @@ painter = lru_cache(maxsize=4)(Painter)
 
 def draw(world: HideSeekWorld, state: State) -> Scene:
     return painter(world).truth(state)
+
+
+def better_move(world: HideSeekWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
+    (row, column), (down, right) = state.position(role), mistake.better.move.value
+    goal = mistake.target and mistake.target[::-1]
+    return BetterMove((column, row), (column + 2 * right, row + 2 * down), goal, size=1.6)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from fogbench.core.capabilities.drawing import BetterMove
+from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.scene import (
     Bounds,
     Box,
@@ -16,6 +18,7 @@ from fogbench.core.scene import (
     Shape,
     Tiles,
 )
+from fogbench.core.world import Role
 from fogbench.worlds.stones.land import Cell, Land, bounds
 from fogbench.worlds.stones.rules import State, StonesWorld
 
@@ -76,6 +79,11 @@ def draw_view(
     return chart.scene(state, [*shapes, *aims])
 
 
+def better_move(world: StonesWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
+    place, cell = chart_of(world.rules.land).place, mistake.better.taken_at(state.at).cell
+    return BetterMove(place(state.at), place(cell), mistake.target and place(mistake.target))
+
+
 class Chart:
     """A land with a rim of water. North is up."""
 
@@ -108,13 +116,13 @@ class Chart:
                 self.tiles(_BRIDGE, state.dropped),
                 self.tiles(monster, [self._monster]),
                 *shapes,
-                Piece(_CARRIER if state.holding else _AGENT, *self._place(state.at), moves="agent"),
+                Piece(_CARRIER if state.holding else _AGENT, *self.place(state.at), moves="agent"),
             ),
         )
 
     def tiles(self, icon: Icon, cells: Iterable[Cell]) -> Tiles:
         shown = (cell for cell in cells if cell[0] in self._columns and cell[1] in self._rows)
-        return Tiles.at(icon, len(self._columns), map(self._place, shown))
+        return Tiles.at(icon, len(self._columns), map(self.place, shown))
 
     def fog(self, at: Cell, view_distance: int) -> Tiles:
         x, y = at
@@ -131,16 +139,16 @@ class Chart:
     def goals(self, icon: Icon, cells: Sequence[Cell], ink: Ink) -> list[Shape]:
         """Each is numbered by its turn."""
         shapes: list[Shape] = [self.tiles(icon, cells)]
-        for turn, (column, row) in enumerate(map(self._place, cells), start=1):
+        for turn, (column, row) in enumerate(map(self.place, cells), start=1):
             x, y = column + 0.38, row - 0.38
             shapes += [Disc(x, y, 0.2, ink), Label(x, y, str(turn), 0.27, Ink.PAPER)]
         return shapes
 
     def plan(self, cells: Sequence[Cell]) -> list[Shape]:
-        route = Path(tuple(map(self._place, cells)), line=Ink.BLUE, weight=0.07)
+        route = Path(tuple(map(self.place, cells)), line=Ink.BLUE, weight=0.07)
         return [route, self.tiles(_PLAN, cells[1:])]
 
-    def _place(self, cell: Cell) -> tuple[int, int]:
+    def place(self, cell: Cell) -> tuple[int, int]:
         return cell[0] - self._columns.start, self._rows.start - cell[1]
 
 

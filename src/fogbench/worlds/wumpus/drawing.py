@@ -1,15 +1,18 @@
 """A cave as a picture: as it is, and as the agent may believe it to be."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+from fogbench.core.capabilities.drawing import BetterMove
+from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.scene import Bounds, Box, Icon, Ink, Label, Path, Piece, Scene, Shape, Tiles
+from fogbench.core.world import Role
 from fogbench.worlds.wumpus import icons
 from fogbench.worlds.wumpus.board import Board, Room
 from fogbench.worlds.wumpus.knowledge import Evidence
 from fogbench.worlds.wumpus.posterior import Posterior
-from fogbench.worlds.wumpus.rules import State, WumpusWorld
+from fogbench.worlds.wumpus.rules import Action, Percept, State, WumpusWorld
 from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
 
@@ -62,6 +65,25 @@ def draw_beliefs(
         _agent(state),
     )
     return Scene(_bounds(board), shapes)
+
+
+def draw_notes(board: Board, notes: Mapping[Room, Percept], state: State) -> Scene:
+    """What a player has sensed in each room, on as much of the board as they know of."""
+    marks = (
+        tiles(icon, board, (room for room, percept in notes.items() if getattr(percept, sense)))
+        for sense, icon in (("breeze", _BREEZE), ("stench", _STENCH), ("glitter", _GLITTER))
+    )
+    player = Piece(icons.AGENT[state.facing], *centre(board, state.room), 0.55, moves="agent")
+    return Scene(_bounds(board), (*_rooms(board, notes), *marks, player))
+
+
+def better_move(world: WumpusWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
+    board, (east, north) = state.cave.board, state.facing
+    ahead = {Action.FORWARD: (east, north), Action.SHOOT: (east, north)}
+    turned = {Action.LEFT: (-north, east), Action.RIGHT: (north, -east)}
+    (x, y), (dx, dy) = centre(board, state.room), (ahead | turned).get(mistake.better, (0, 0))
+    goal = centre(board, mistake.target) if mistake.target in board.rooms else None
+    return BetterMove((x, y), (x + dx, y - dy), goal, size=0.5)
 
 
 def percent(chance: float) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from fogbench.core.capabilities.layout import Layout
+from fogbench.core.capabilities.program import MANIFEST
 from fogbench.core.errors import InputError
 from fogbench.core.text import shortened
 from fogbench.loading.archives import (
@@ -88,8 +89,9 @@ def _open(
     if is_tar(upload.name) and not upload.is_dir():
         notes.append(f"Unpacked {upload.name}, which is a tar archive and not a zip.")
     paths = [PurePosixPath(file.relative_to(folder).as_posix()) for file in files]
+    has_manifest = any(path.name.lower() == MANIFEST for path in paths)
     try:
-        if located := layout and layout.locate(folder, paths):
+        if layout and not has_manifest and (located := layout.locate(folder, paths)):
             return Submission(folder / located.place, located.place, (*notes, *located.notes), True)
     except InputError as error:
         raise Refusal(str(error)) from None
@@ -109,7 +111,8 @@ def _open(
         )
     if not archives:
         holds = f" It holds {listed(paths)}." if paths else " It is empty."
-        reason = f"The submission has no {' or '.join(entry_files)}.{holds}"
+        wanted = " or ".join(name for name in entry_files if name != MANIFEST)
+        reason = f"The submission has no {wanted}.{holds} A program needs an {MANIFEST}."
         raise Refusal(" ".join([reason, *notes[:_NAMES_SHOWN]]))
     if not depth_left:
         raise Refusal(f"Its zips are nested more than {MAX_NESTED_ZIPS} deep. Zip the folder once.")

@@ -9,6 +9,7 @@ from os import PathLike
 from typing import TypeAlias
 
 from fogbench.core.capabilities.check import CHECK, Findings, Mark, Problem
+from fogbench.core.capabilities.program import is_program
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.episode import Episode
 from fogbench.core.errors import InputError
@@ -199,7 +200,8 @@ def _problem(spec: WorldSpec, fault: Fault) -> Problem:
 
 def _world_findings(settings: Settings, entrant: Entrant, progress: Progress | None) -> Findings:
     checker = settings.spec.find(CHECK)
-    if checker is None:
+    # A world's own checks look into Python or Prolog code.
+    if checker is None or (entrant.file and is_program(settings.spec, entrant.file)):
         return Findings()
     takes_progress = "progress" in inspect.signature(checker.check).parameters
     more = {"progress": progress} if progress and takes_progress else {}

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from fogbench.core.capabilities.program import entry_files
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json
@@ -91,11 +92,11 @@ def take_in(spec: WorldSpec, source: str | PathLike[str], *, strict: bool = Fals
     With `strict`, a team that departs from the statement's naming forfeits.
     """
     source = at_home(source)
-    items = list_download(source, spec.entry_files)
+    items = list_download(source, entry_files(spec))
     platform = platform_of(items)
     uploads, ignored = find_uploads(spec, items, platform)
-    is_one_team = any(item.path.name.lower() in spec.entry_files for item in items) and all(
-        upload.entrant.load_error or upload.title.lower() in spec.entry_files for upload in uploads
+    is_one_team = any(item.path.name.lower() in entry_files(spec) for item in items) and all(
+        upload.entrant.load_error or upload.title.lower() in entry_files(spec) for upload in uploads
     )
     if not uploads or is_one_team:
         raise InputError(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fogbench.core.capabilities.program import entry_files
 from fogbench.core.entrant import Entrant
 from fogbench.core.spec import WorldSpec
 from fogbench.course.intake.downloads import Item
@@ -92,7 +93,7 @@ def _entry_name(spec: WorldSpec, script: str) -> str | None:
     """Returns the name of the agent's file that a lone file of a team can serve as."""
     suffix = Path(script.lower().removesuffix(".txt")).suffix
     fitting = (entry for entry in spec.entry_files if Path(entry).suffix == suffix)
-    return stands_in_for(script, spec.entry_files) or next(fitting, None)
+    return stands_in_for(script, entry_files(spec)) or next(fitting, None)
 
 
 def _script_upload(spec: WorldSpec, item: Item, entry: str) -> Upload:
@@ -150,7 +151,7 @@ def _first_names(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> dic
     """Maps each file's name on Canvas to the name that the student gave it."""
     suffixes = (
         ".ipynb",
-        *(Path(entry).suffix + end for entry in spec.entry_files for end in ("", ".txt")),
+        *(Path(entry).suffix + end for entry in entry_files(spec) for end in ("", ".txt")),
     )
     code = b"".join(_start_of(item) for item, name in named if name.file.endswith(suffixes))
     names = {name.file: earlier_names(name.file) for _, name in named}
@@ -177,7 +178,7 @@ def _entrant_of(
     """The entrant that an uploader's files make, and the group that they are named for."""
     archives = [file for file in files if is_archive(file.name)]
     claimed = _group_of_archives([archive.name for archive in archives])
-    loose = [file for file in files if file.name.lower() in spec.entry_files]
+    loose = [file for file in files if file.name.lower() in entry_files(spec)]
     if loose and claimed:
         names = listed(file.name for file in archives + loose)
         raise Refusal(f"It is ambiguous which upload is meant: {names}. Keep one.")
@@ -188,7 +189,7 @@ def _entrant_of(
     else:
         entrant = submission_entrant(spec, folder, name)
         # Assignments with one role ask for the agent's file alone, not for a zip.
-        as_asked = len(spec.roles) == 1 and any(file.name in spec.entry_files for file in loose)
+        as_asked = len(spec.roles) == 1 and any(file.name in entry_files(spec) for file in loose)
         problem = f"The upload must be one <group id>.zip, not {listed(f.name for f in files)}."
         entrant = replace(entrant, misnamed=() if as_asked or entrant.load_error else (problem,))
     return entrant, claimed or (group_id(entrant.file.parent.name) if entrant.file else None)

@@ -11,7 +11,7 @@ from fogbench.core.entrant import Entrant
 from fogbench.core.errors import FogbenchError, WorkError
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.options import Json
-from fogbench.core.player import Player, Usage
+from fogbench.core.player import Footprint, Player, Usage
 from fogbench.core.text import shortened
 from fogbench.llm.client import ModelError
 from fogbench.llm.entrants import name_without
@@ -23,6 +23,10 @@ CALLS_PER_MOVE = 100
 """Waiting is free, so without this an agent that asks in a loop would never be stopped."""
 _COUNTED = ("prompt_tokens", "reply_tokens", "reasoning_tokens", "cached_tokens")
 _LONG_REPETITION = 4_000
+
+
+class _Interrupt(BaseException):
+    """Not an `Exception`, so that an agent that retries on any error lets it through."""
 
 
 class ModelPlayer(Player):
@@ -37,30 +41,29 @@ class ModelPlayer(Player):
         self._owns_service = service is None
         self._service = service or ModelService()
         self._counts: Counter[str] = Counter()
+        self._calls_left: int | None = None
+        """None between moves."""
 
     def begin(self, briefing: Briefing) -> None:
         self._seed = briefing.seed
         self._counts = Counter()
         self._times_asked: Counter[int] = Counter()
         self._calls: list[Json] = []
-        self._calls_this_move = 0
         self._last_prompts: dict[str, tuple[Message, ...]] = {}
         self._stop: FogbenchError | AgentFailure | None = None
-        self._has_moved = self._is_explaining = False
-        with self._stopping():
+        self._has_moved = False
+        with self._may_ask():
             self._player.begin(briefing._replace(llm=self._answer))
 
     def act(self, observation: Any) -> Any:
         # What the constructor asked is shown with the first move.
         self._calls = [] if self._has_moved else self._calls
-        self._calls_this_move, self._has_moved = 0, True
-        with self._stopping():
+        self._has_moved = True
+        with self._may_ask():
             return self._player.act(observation)
 
     def explain(self) -> Json:
-        self._is_explaining = True
         own = self._player.explain()
-        self._is_explaining = False
         if not self._calls:
             return own
         if isinstance(own, dict) and "calls" not in own:
@@ -68,12 +71,14 @@ class ModelPlayer(Player):
         return {"calls": self._calls} if own is None else {"explanation": own, "calls": self._calls}
 
     def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
-        self._calls_this_move = 0
-        with self._stopping():
+        with self._may_ask():
             return self._player.ask(question, argument)
 
     def tell_result(self, outcome: str, total: float) -> None:
         self._player.tell_result(outcome, total)
+
+    def footprint(self) -> Footprint | None:
+        return self._player.footprint()
 
     def end(self) -> Usage:
         usage = self._player.end()
@@ -92,13 +97,16 @@ class ModelPlayer(Player):
             self._service.close()
 
     @contextmanager
-    def _stopping(self) -> Iterator[None]:
+    def _may_ask(self) -> Iterator[None]:
         """A dead server or a cap stops the run, whatever the agent has made of the error."""
+        self._calls_left = CALLS_PER_MOVE
         try:
             yield
-        except Exception:
+        except (Exception, _Interrupt):
             if self._stop is None:
                 raise
+        finally:
+            self._calls_left = None
         if self._stop is not None:
             raise self._stop
 
@@ -108,21 +116,20 @@ class ModelPlayer(Player):
             return {"text": self._reply_to(sent).text}
         except ModelError as error:
             return {"error": str(error), "too_long": error.too_long}
-        except FogbenchError as error:
+        except (FogbenchError, AgentFailure) as error:
             self._stop = error
-            raise
+            raise _Interrupt from None
 
     def _reply_to(self, sent: Json) -> Reply:
+        if self._calls_left is None:
+            raise ModelError("Only the constructor and act() may ask the model.")
         if self._stop is not None:
             raise self._stop
-        if self._is_explaining:
-            raise ModelError("explain() is not called for every move, so it may not ask the model.")
-        request, purpose = read_request(sent, self._settings.constrains)
-        self._calls_this_move += 1
-        if self._calls_this_move > CALLS_PER_MOVE:
+        self._calls_left -= 1
+        if self._calls_left < 0:
             message = f"It asked the model more than {CALLS_PER_MOVE} times in one move."
-            self._stop = AgentFailure(FaultKind.TIMEOUT, message)
-            raise self._stop
+            raise AgentFailure(FaultKind.TIMEOUT, message)
+        request, purpose = read_request(sent, self._settings.constrains)
         self._times_asked[hash(request)] += 1
         asker = name_without(self._entrant.name, ["max_tokens"])
         occasion = asker, self._seed, self._times_asked[hash(request)]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from fogbench.core.agent import AgentClass
 from fogbench.core.capabilities.layout import LAYOUT
+from fogbench.core.capabilities.program import MANIFEST, entry_files
 from fogbench.core.capabilities.submission import SUBMISSION
 from fogbench.core.entrant import NO_SOURCE, SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
@@ -55,7 +56,7 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
     name = name or (source.name if source.is_dir() else group_id(stem) or stem)
     upload = source if source.is_dir() else upload
     try:
-        submission = open_submission(upload, spec.entry_files, spec.find(LAYOUT))
+        submission = open_submission(upload, entry_files(spec), spec.find(LAYOUT))
         files = submission_files(submission.entry.parent)
         entrant = _from_copy(name, str(source), submission.entry, files)
     except Refusal as refusal:
@@ -63,7 +64,7 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
     except PermissionError as error:
         reason = f"{error.filename} cannot be read. Check its permissions."
         return refused_entrant(name, str(source), reason)
-    misnamed = naming_problems(upload, submission.place, spec.entry_files)
+    misnamed = naming_problems(upload, submission.place, entry_files(spec))
     return replace(
         entrant,
         folder=entrant.file and entrant.file.parent,
@@ -168,6 +169,8 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     if _exists(location) and is_upload(path, spec.entry_files):
         return submission_entrant(spec, path)
     read_bytes(path, "agent file", SCRIPT_LIMIT)
+    if path.name.lower() == MANIFEST:
+        return submission_entrant(spec, path.absolute().parent)
     file, loader, layout = path.resolve(), spec.find(SUBMISSION), spec.find(LAYOUT)
     sources = layout.sources_with(file) if layout else []
     if class_name or not (sources or (loader and loader.claims(path))):

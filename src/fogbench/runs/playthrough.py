@@ -22,7 +22,7 @@ from fogbench.core.stepper import Stepper, replay
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.loading.resolve import resolve_entrant
-from fogbench.runs.execute.players import open_referee
+from fogbench.runs.execute.players import catch_up, open_referee
 from fogbench.runs.execute.resume import MAX_EPISODES
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.store.plan import EVALUATION, Lineup, Settings, default_agents, make_settings
@@ -210,6 +210,7 @@ def play_episode(
         settings.open_world(seeds.number) as world,
         open_referee(settings, world, agents) as referee,
     ):
+        catch_up(referee, settings, seeds)
         stepper = Stepper(settings.spec, world, seeds.world_rng())
 
         def keep_frame() -> None:

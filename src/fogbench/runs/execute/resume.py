@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from fogbench.core.errors import InputError, warn
 from fogbench.loading.identity.source import unseeded_chance
 from fogbench.loading.scratch import remove_those_of_killed_processes
-from fogbench.runs.execute.batches import EpisodeBatch, Executor
+from fogbench.runs.execute.batches import EpisodeBatch, Executor, NextNumbers, batch_numbers
 from fogbench.runs.store.plan import TOURNAMENT, Lineup, Lineups, Settings
 from fogbench.runs.store.reader import StoredLineup
 from fogbench.runs.store.writer import RunWriter
@@ -22,7 +21,7 @@ _LARGEST_BATCH = 2_000
 
 Progress: TypeAlias = Callable[[float, float], None]
 """Called with the work done and the work in all."""
-_Turn: TypeAlias = tuple[StoredLineup, Lineup, Iterator[int]]
+_Turn: TypeAlias = tuple[StoredLineup, Lineup, NextNumbers]
 
 
 class Completed(NamedTuple):
@@ -48,17 +47,20 @@ def complete_run(
 
     def batches() -> Iterator[EpisodeBatch]:
         # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
-        turns: Iterable[_Turn] = zip(stored, lineups, map(run.missing, stored), strict=True)
+        turns: Iterable[_Turn] = (
+            (kept, lineup, batch_numbers(settings, lineup, run.missing(kept)))
+            for kept, lineup in zip(stored, lineups, strict=True)
+        )
         while turns:
             unfinished = []
-            for kept, lineup, missing in turns:
-                if numbers := tuple(islice(missing, sizes.get(kept.id, 1))):
+            for kept, lineup, next_numbers in turns:
+                if numbers := next_numbers(sizes.get(kept.id, 1)):
                     # A user's explain() may change their agent, so it is called with no file too.
                     explains = run.path or not all(e.builtin for e in lineup.entrants.values())
                     explain_below = EXPLAINED_EPISODES if explains else 0
                     yield EpisodeBatch(settings, kept.id, lineup, numbers, explain_below)
                     if numbers[-1] < episodes - 1:
-                        unfinished.append((kept, lineup, missing))
+                        unfinished.append((kept, lineup, next_numbers))
             turns = unfinished
 
     if progress:

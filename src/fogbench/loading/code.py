@@ -1,10 +1,11 @@
 """Loading an entrant's code, once per process, and making its agents."""
 
 import inspect
+from functools import cached_property
 from typing import Any, cast
 
 from fogbench.core.agent import Agent, AgentClass, Briefing
-from fogbench.core.capabilities.submission import SUBMISSION
+from fogbench.core.capabilities.submission import SUBMISSION, SubmissionLoader
 from fogbench.core.entrant import SUPPLIED, Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.registry import builtin_agents
@@ -42,12 +43,20 @@ class AgentCode:
     def loaded(self) -> bool:
         return self._class is not None
 
+    @cached_property
+    def course_loader(self) -> SubmissionLoader | None:
+        """The world's loader, if it takes the entrant's file. Asking runs none of that file."""
+        file, loader = self._entrant.file, self._spec.find(SUBMISSION)
+        is_taken = file and loader and self._entrant.class_name is None and loader.claims(file)
+        return loader if is_taken else None
+
     def load(self, seed: int) -> None:
         """Runs the agent's module, with the global generators seeded by `seed`."""
         if self._entrant.builtin is None and self._entrant.file is not None:
             seed_globals(seed)
         agent_class = self._find_class()
-        check_agent_options(self._entrant.name, agent_class, self._entrant.options)
+        if self._entrant.options:
+            check_agent_options(self._entrant.name, agent_class, self._entrant.options)
         parameters = inspect.signature(agent_class).parameters
         self._asks_for = [name for name in SUPPLIED if name in parameters]
         self._takes_llm = "llm" in parameters and "llm" not in self._entrant.options
@@ -87,9 +96,8 @@ class AgentCode:
         if entrant.builtin is not None:
             return builtin_agents(self._spec)[entrant.builtin].load()
         assert entrant.file is not None
-        loader = self._spec.find(SUBMISSION)
-        if entrant.class_name is None and loader and loader.claims(entrant.file):
-            return loader.load(entrant.file)
+        if self.course_loader is not None:
+            return self.course_loader.load(entrant.file)
         found = getattr(run_script(entrant.file), entrant.class_name or "Agent", None)
         if not callable(found):
             message = f"{entrant.name} has no class {entrant.class_name or 'Agent'}."

@@ -5,7 +5,7 @@ import symtable
 import sys
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from fogbench.core.errors import InputError
 from fogbench.core.text import read_bytes, read_text
@@ -13,6 +13,8 @@ from fogbench.loading.content_hash import submission_files
 from fogbench.loading.module_scope import ModuleScope, Scope
 
 SCRIPT_LIMIT = 20_000_000
+COMPILED: dict[str, CodeType] = {}
+"""Files that were compiled ahead, by a process that forks for each episode."""
 
 
 def script_text(file: Path) -> str:
@@ -60,7 +62,9 @@ def run_script(file: Path) -> ModuleType:
     if isinstance(scope := Scope.active, ModuleScope):
         module.__file__, shown = str(scope.home / file.name), scope.locate(file)[1]
     try:
-        exec(compile(script_text(file), str(shown), "exec", dont_inherit=True), module.__dict__)
+        code = COMPILED.get(str(file))
+        code = code or compile(script_text(file), str(shown), "exec", dont_inherit=True)
+        exec(code, module.__dict__)
     except (SyntaxError, ValueError) as error:
         # Python's own message, about null bytes, names neither the file nor the cause.
         if "null bytes" in str(error) and (names := _saved_as_utf_16(file.parent)):

@@ -60,6 +60,8 @@ class Intake:
     teams: Sequence[Team]
     ignored: Sequence[str]
     """Files at the top of the download that belong to no team."""
+    beside_teams: Sequence[Path] = ()
+    """Where no platform made the download, those files are the course's own."""
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -106,7 +108,8 @@ def take_in(spec: WorldSpec, source: str | PathLike[str], *, strict: bool = Fals
     by_team = _by_team(uploads)
     whole = source.resolve()
     teams = [_team(name, by_team[name], whole, strict) for name in sorted(by_team, key=team_order)]
-    return Intake(source, platform, teams, ignored)
+    beside = [item.path for item in items if item.path.name in ignored and item.path.is_file()]
+    return Intake(source, platform, teams, ignored, [] if platform else beside)
 
 
 def find_again(spec: WorldSpec, source: str, opened: dict[Path, Intake] | None = None) -> Entrant:

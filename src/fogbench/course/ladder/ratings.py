@@ -112,7 +112,7 @@ def fit_strengths(players: int, outcomes: Sequence[Outcome], pins: Pins) -> Fit:
 
 
 def expected_score(lead: Floats) -> Floats:
-    return 1 / (1 + np.exp(-lead))
+    return np.asarray(1 / (1 + np.exp(-lead)))
 
 
 def _prior(players: int, is_free: NDArray[np.bool_]) -> Floats:

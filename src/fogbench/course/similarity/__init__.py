@@ -1,0 +1,1 @@
+"""Finding pairs of submissions that share code."""

@@ -48,6 +48,14 @@ def command(
     feedback: Annotated[
         bool, Option("--feedback", help="Put the arithmetic in the sheet's feedback comments.")
     ] = False,
+    feedback_files: Annotated[
+        Path | None,
+        Option(
+            metavar="PATH",
+            help="Write each team's marks, faults, review and replays into this folder or zip. "
+            "With Moodle's worksheet, a zip is ready for its upload of feedback files.",
+        ),
+    ] = None,
     freeze: Annotated[
         bool, Option("--freeze", help="Refuse any later change to these runs.")
     ] = False,
@@ -57,12 +65,14 @@ def command(
     if sheet is None and (column or id_column or group_column or groups or feedback):
         raise InputError("Columns, --groups and --feedback are about a grade sheet: add --sheet.")
     from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
-    from fogbench.cli.views.marks import show_filled, show_marks
-    from fogbench.core.text import printable
+    from fogbench.cli.views.marks import show_feedback, show_filled, show_marks
+    from fogbench.core.text import at_home, printable
     from fogbench.course.grading.grade import grade
     from fogbench.course.grading.scheme import Scheme, read_scheme
     from fogbench.course.grading.sheets import Columns, Sheet
     from fogbench.course.grading.workbooks import check_workbook_path, is_workbook
+    from fogbench.course.intake.platforms import MOODLE
+    from fogbench.report.feedback import check_feedback_path, write_feedback
     from fogbench.runs.results.csv_files import check_csv_paths, replacing, write_csv
 
     stdout = reserve_stdout()
@@ -76,6 +86,8 @@ def command(
         check_csv_paths(plain_paths, kept)
     else:
         check_csv_paths([filled_path, *plain_paths], kept)
+    if feedback_files:
+        check_feedback_path(feedback_files := at_home(feedback_files))
     with progress_bar("Checking") as progress:
         marks, filled = grade(
             runs,
@@ -91,13 +103,22 @@ def command(
     if filled and filled_path:
         with replacing(filled_path) as file:
             file.write(filled.content)
+    people = filled.people if filled and given and given.platform == MOODLE else None
+    if feedback_files:
+        with progress_bar("Writing feedback") as progress:
+            write_feedback(runs, marks, feedback_files, people, progress)
     if as_json:
         about = filled and {"file": str(filled_path), **filled.to_json()}
-        return print_json(marks.to_json() | {"sheet": about}, stdout)
+        return print_json(
+            marks.to_json() | {"sheet": about, "feedback": feedback_files and str(feedback_files)},
+            stdout,
+        )
     screen = console(stdout)
     show_marks(screen, marks)
     if filled and filled_path:
         show_filled(screen, filled, filled_path)
     for path in plain_paths:
         screen.print(printable(f"Wrote {path}."), style="bold", soft_wrap=True)
+    if feedback_files:
+        show_feedback(screen, feedback_files, for_moodle=people is not None)
     return None

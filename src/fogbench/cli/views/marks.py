@@ -10,6 +10,7 @@ from fogbench.core.text import printable
 from fogbench.course.grading.filling import Filled
 from fogbench.course.grading.marking import Marks
 from fogbench.course.grading.scores import figure
+from fogbench.loading.archives import is_zip
 
 
 def show_marks(screen: Console, marks: Marks) -> None:
@@ -35,6 +36,16 @@ def show_filled(screen: Console, filled: Filled, path: Path) -> None:
     if filled.teams_without_row:
         notices.append(f"These teams have no row: {', '.join(filled.teams_without_row)}.")
     _show_notices(screen, notices)
+
+
+def show_feedback(screen: Console, path: Path, *, for_moodle: bool) -> None:
+    if not is_zip(path.name):
+        about = "with a folder for each team"
+    elif for_moodle:
+        about = "for Moodle's Upload multiple feedback files in a zip"
+    else:
+        about = "with a zip for each team. For an upload to Moodle, give its worksheet with --sheet"
+    screen.print(printable(f"Wrote {path}, {about}."), style="bold", soft_wrap=True)
 
 
 def _show_notices(screen: Console, notices: Sequence[str]) -> None:

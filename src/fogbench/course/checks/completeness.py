@@ -20,6 +20,7 @@ from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredAgent
 
 _NOTE = "checks"
+_LONGEST_FINDING = 5_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Completeness:
     has_marks: bool = False
     checked: bool = True
     """False where no check could be run, and at best the run's episodes stand in."""
+    findings: Sequence[str] = ()
+    """The check's problems in full, for the team's feedback."""
 
     @property
     def share(self) -> Fraction:
@@ -41,17 +44,19 @@ class Completeness:
 def completeness_of(verdict: Verdict) -> Completeness:
     first = next((p.message.partition("\n")[0] for p in verdict.problems if p.kind != "idle"), "")
     found = f"; check says: {shortened(first, 160)}" if first else ""
+    findings = [shortened(problem.message, _LONGEST_FINDING) for problem in verdict.problems]
     if out_of := sum(mark.out_of for mark in verdict.marks):
         earned = round(sum(mark.earned for mark in verdict.marks), 6)
         parts = ", ".join(
             f"{mark.part} {mark.earned:g}/{mark.out_of:g}" + " (built in)" * mark.built_in
             for mark in verdict.marks
         )
-        return Completeness(earned, out_of, parts + found, has_marks=True)
+        return Completeness(earned, out_of, parts + found, has_marks=True, findings=findings)
     roles = verdict.settings.spec.roles
     sound = {t.role for t in verdict.trials} - {t.role for t in verdict.trials if t.fault}
     reason = _roles_in_words(roles, sound, verdict.idle)
-    return Completeness(len(sound - verdict.idle.keys()), len(roles), reason + found)
+    playing = sound - verdict.idle.keys()
+    return Completeness(len(playing), len(roles), reason + found, findings=findings)
 
 
 def read_completeness(

@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from fogbench.core.options import Json
 from fogbench.course.grading.marking import Marks, TeamMarks
 from fogbench.course.grading.roster import Match
 from fogbench.course.grading.scores import figure, rounded
-from fogbench.course.grading.sheets import Sheet, days_late
+from fogbench.course.grading.sheets import Person, Sheet, days_late
 from fogbench.course.grading.workbooks import Worksheet
 from fogbench.runs.results.csv_files import as_text
 
@@ -26,12 +27,14 @@ class Filled:
     notices: Sequence[str]
     by_groups: bool
     """Whether the rows that were filled in have groups, so that teammates are already joined."""
+    people: Mapping[str, Sequence[Person]]
+    """The rows of each team."""
 
     def to_json(self) -> dict[str, Json]:
         return {
             name: value
             for name, value in vars(self).items()
-            if name not in ("content", "by_groups")
+            if name not in ("content", "by_groups", "people")
         }
 
 
@@ -61,10 +64,11 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
     maximum = sheet.number(written_maximum) or marks.out_of
     teams = {team.team: team for team in marks.teams}
     changes: dict[int, dict[int, str | float]] = {}
-    replaced = []
+    replaced, people = [], defaultdict(list)
     for match in matches:
         if match.team is None:
             continue
+        people[match.team].append(match.person)
         team, row = teams[match.team], match.person.row
         grade = min(rounded(team.total.marks * maximum / marks.out_of), maximum)
         changes[row.line] = {column: float(grade)}
@@ -98,6 +102,7 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         [team for team in teams if team not in matched],
         notices,
         any(match.team and match.person.group for match in matches),
+        dict(people),
     )
 
 

@@ -33,7 +33,8 @@ def grade(
         if feedback:
             sheet.feedback_column()
     with ExitStack() as stack:
-        rounds = [read_round(stack.enter_context(open_run(run)), scheme.staff) for run in runs]
+        opened = [stack.enter_context(open_run(run)) for run in runs]
+        rounds = [read_round(run, scheme.staff, progress) for run in opened]
         entries = join_rounds(rounds)
         matches = match_rows(sheet, entries, groups) if sheet else []
         if sheet and not any(match.team for match in matches):

@@ -1,7 +1,8 @@
 """Every team's marks through all rounds, and what the instructor should know of them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 
@@ -34,6 +35,10 @@ class TeamMarks:
     parts: Mapping[str, Score]
     total: Score
     missing_from: Sequence[int]
+    names: Mapping[int, str] = field(default_factory=dict)
+    """What it is called in each round that it is in."""
+    findings: Sequence[str] = ()
+    """The problems that `check` found, where a part comes from it."""
 
     @property
     def lines(self) -> list[str]:
@@ -91,6 +96,7 @@ class Marker:
         self._scheme = scheme
         self._progress = progress
         self._notices: list[str] = []
+        self._problems: defaultdict[str, list[str]] = defaultdict(list)
         self._findings = cache(self._read_findings)
 
     def mark(self, late_in_sheet: Mapping[str, int]) -> Marks:
@@ -105,7 +111,8 @@ class Marker:
             own = {name: by_team[entry.name] for name, by_team in scores.items()}
             total = total_score(list(own.values()), out_of, late.get(entry.name), self._scheme)
             missing = [number for number in self._rounds if number not in entry.names]
-            teams.append(TeamMarks(entry.name, own, total, missing))
+            found = list(dict.fromkeys(self._problems[entry.name]))
+            teams.append(TeamMarks(entry.name, own, total, missing, entry.names, found))
         for number, round_ in self._rounds.items():
             absent = [team.team for team in teams if number in team.missing_from]
             self._notice(f"Missing from round {number} ({round_.run.path})", absent)
@@ -198,6 +205,7 @@ class Marker:
                 continue
             finding = self._findings(number, part.round)[entry.names[number]]
             unchecked += [] if finding.checked else [entry.name]
+            self._problems[entry.name] += finding.findings
             yield entry.name, check_score(part.marks, finding)
         self._notice(
             f"For {part.name}, these could not be checked here as they were played, because "

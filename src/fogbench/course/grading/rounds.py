@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from fogbench.core.errors import InputError
 from fogbench.course.intake.platforms import CANVAS, Uploader
@@ -11,6 +12,9 @@ from fogbench.course.ladder.nights import stored_budget
 from fogbench.course.tournament.games import Game
 from fogbench.course.tournament.results import read_tournament
 from fogbench.loading.group_ids import folded, group_id
+from fogbench.reviews.result import Review
+from fogbench.reviews.whole_run import review
+from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.summary import summarise
 from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredAgent
@@ -28,6 +32,11 @@ class Round:
     ranks: Mapping[str, int] = field(default_factory=dict)
     """A tournament's official ranks, staff included."""
     games: Sequence[Game] = ()
+    progress: Progress | None = None
+
+    @cached_property
+    def review(self) -> Review:
+        return review(self.run, progress=self.progress)
 
 
 @dataclass
@@ -40,7 +49,7 @@ class TeamRecord:
     uploaders: list[Uploader] = field(default_factory=list)
 
 
-def read_round(run: Run, staff: Collection[str]) -> Round:
+def read_round(run: Run, staff: Collection[str], progress: Progress | None = None) -> Round:
     settings, lineups = run.settings, run.lineups()
     if stored_budget(run):
         raise InputError(
@@ -78,7 +87,7 @@ def read_round(run: Run, staff: Collection[str]) -> Round:
             for row in result.standings
         }
         ranks = {row.team: row.rank for row in result.standings}
-        return Round(run, teams, others, uploaders, metrics, ranks, result.games)
+        return Round(run, teams, others, uploaders, metrics, ranks, result.games, progress)
     if len(lineups) > len(agents) or len({lineup.planned for lineup in lineups}) > 1:
         raise InputError(
             f"The agents in {run.path} did not all play the same episodes against the same "
@@ -87,7 +96,7 @@ def read_round(run: Run, staff: Collection[str]) -> Round:
     # One at a time, since marks need none of the comparisons between pairs.
     summaries = [summarise(run, [lineup]).agents[0] for lineup in lineups]
     metrics = {s.name: {name: value.mean for name, value in s.metrics.items()} for s in summaries}
-    return Round(run, teams, others, uploaders, metrics)
+    return Round(run, teams, others, uploaders, metrics, progress=progress)
 
 
 def join_rounds(rounds: Sequence[Round]) -> list[TeamRecord]:

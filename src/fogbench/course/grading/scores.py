@@ -1,10 +1,11 @@
 """The ways in which a round becomes marks, each with the arithmetic behind it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import fmean
 from typing import NamedTuple
 
 from fogbench.core.errors import InputError, unknown_name
@@ -90,6 +91,9 @@ def metric_scores(part: Part, round_: Round) -> dict[str, Score]:
     )
     if zero == full:
         raise InputError(f"zero and full are both {figure(zero)}. They must differ.")
+    reason = f"mean {part.metric}"
+    if _is_loss(round_, part.metric):
+        reason += f", {'exact' if round_.review.exact else 'estimated'}"
     scores = {}
     for team in round_.teams:
         share = (means[team] - zero) / (full - zero)
@@ -98,7 +102,7 @@ def metric_scores(part: Part, round_: Round) -> dict[str, Score]:
         if not 0 <= share <= 1:
             written = f"{'max(0' if share < 0 else 'min(1'}, {written})"
         value = part.marks * min(max(share, Fraction(0)), Fraction(1))
-        scores[team] = worked(f"{figure(part.marks)} × {written}", value, f"mean {part.metric}")
+        scores[team] = worked(f"{figure(part.marks)} × {written}", value, reason)
     return scores
 
 
@@ -129,7 +133,7 @@ def _ranking_key(part: Part, round_: Round) -> Callable[[str], Fraction | int]:
     metric = part.metric or spec.headline[0]
     means = _means(round_, metric)
     higher_is_better = spec.metrics[metric].higher_is_better if metric in spec.metrics else None
-    if higher_is_better is None:
+    if higher_is_better is None and not _is_loss(round_, metric):
         raise InputError(f"{metric} is neither better high nor better low. Rank by another metric.")
     return lambda team: -means[team] if higher_is_better else means[team]
 
@@ -148,12 +152,32 @@ def _rank_score(part: Part, rank: int, teams: int, *, tied: bool) -> Score:
 
 
 def _means(round_: Round, metric: str) -> Mapping[str, Fraction]:
+    if _is_loss(round_, metric):
+        return _mean_losses(round_)
     known = dict.fromkeys(name for means in round_.metrics.values() for name in means)
     if metric not in known or any(metric not in means for means in round_.metrics.values()):
         shared = [name for name in known if all(name in m for m in round_.metrics.values())]
         raise unknown_name(f"metric in {round_.run.path}:", metric, shared)
     # Equal means that were summed in another order must still tie.
     return {name: Fraction(f"{means[metric]:.6f}") for name, means in round_.metrics.items()}
+
+
+def _is_loss(round_: Round, metric: str) -> bool:
+    """An agent may report a counter named loss, which must not stand in for the review's."""
+    return metric == "loss" and metric not in round_.run.settings.spec.metrics
+
+
+def _mean_losses(round_: Round) -> dict[str, Fraction]:
+    """In a tournament, a team's two roles count alike."""
+    by_role = defaultdict(list)
+    for agent in round_.review.agents:
+        if agent.loss is None:
+            raise InputError(
+                f"The review of {round_.run.path} only counts mistakes, and measures no loss. "
+                "Mark by another metric."
+            )
+        by_role[agent.name].append(agent.loss.mean)
+    return {name: Fraction(f"{fmean(losses):.6f}") for name, losses in by_role.items()}
 
 
 def _staff_agent(name: str, round_: Round) -> str:

@@ -1,5 +1,10 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
 .PHONY: demo quick test lint bench lock programs
@@ -21,7 +26,7 @@ lint: .venv/.dev
 bench: .venv/.dev programs
 	$(BIN)/python -m benchmarks $(ONLY)
 
-lock: $(BIN)/python
+lock: .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--quiet --no-header --no-annotate --output-file requirements.lock
@@ -29,14 +34,14 @@ lock: $(BIN)/python
 programs:
 	@sh scripts/install-programs.sh
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Fogbench needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Fogbench needs Python 3.11 to 3.14. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/.base: pyproject.toml requirements.lock | $(BIN)/python
+.venv/.base: pyproject.toml requirements.lock | .venv/pyvenv.cfg
 	$(INSTALL) .
 	@touch $@
 
-.venv/.dev: pyproject.toml requirements.lock | $(BIN)/python
+.venv/.dev: pyproject.toml requirements.lock | .venv/pyvenv.cfg
 	$(INSTALL) '.[dev]'
 	@touch $@ .venv/.base

@@ -75,12 +75,23 @@ def test_with_one_role_an_agent_must_keep_up_with_each_staff_agent(cli, write, t
     assert results["leaderboard"] == [{"name": "return", "value": -13}]
 
 
+@pytest.mark.slow
+def test_a_slow_agent_is_marked_in_time_on_the_games_that_fit(cli, write, tmp_path):
+    write("maze.txt", "\n".join(CORRIDOR))
+    options = ["--set", "maze=maze.txt", "--set", "max_steps=5", "--minutes", 0.25]
+    cli("autograder", "hideseek", "--against", "random", "-n", 1000, *options)
+    results = run_on_gradescope(tmp_path, {"agent.py": team_source(f"time.sleep(0.3); {RUN}")})
+    assert "ran out of time after" in results["output"]
+    assert scores(results)["Check"] == 3
+    assert scores(results)["As pacman against random"] > 2
+
+
 def test_the_setup_installs_what_the_world_needs(cli, tmp_path):
     pytest.importorskip("jericho")
-    cli("autograder", "fiction")
+    cli("autograder", "fiction", "--language", "java")
     setup = zipfile.Path(tmp_path / "autograder.zip", "setup.sh").read_text()
     assert ".whl[fiction]" in setup
-    assert "build-essential" in setup
+    assert "build-essential default-jdk-headless" in setup
 
 
 @pytest.mark.slow

@@ -32,6 +32,13 @@ def command(
         list[str] | None,
         Option(metavar="NAME", help="An extra of Fogbench's to install there, such as class."),
     ] = None,
+    language: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Install java, cpp or javascript there. May be repeated."),
+    ] = None,
+    minutes: Annotated[
+        float, Option(min=0.05, max=1440, help="The time limit that Gradescope is set to.")
+    ] = 10,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
     out: Annotated[Path, Option(metavar="ZIP", help="Where to write it.")] = Path("autograder.zip"),
@@ -55,6 +62,8 @@ def command(
         staff_marks=staff_marks,
         memory_mb=memory_mb,
         extras=extra or (),
+        languages=language or (),
+        minutes=minutes,
     )
     points = check_marks + staff_marks
     if as_json:

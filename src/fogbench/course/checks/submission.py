@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import cycle, islice
@@ -96,9 +97,13 @@ def check(
     isolate: bool | None = None,
     tier: str | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    short: bool = False,
     progress: Progress | None = None,
 ) -> Verdict:
-    """Loads a submission, tries it in every role, and adds the world's own tests of it."""
+    """Loads a submission, tries it in every role, and adds the world's own tests of it.
+
+    With `short`, it plays only the start of one episode in each role.
+    """
     spec = world_spec(world)
     entrant = _entrant(spec, submission).with_isolation(isolate)
     settings = make_settings(
@@ -108,7 +113,8 @@ def check(
     findings = _world_findings(settings, entrant, progress)
     if entrant.load_error is not None:
         problems.append(Problem(FaultKind.LOAD.value, entrant.load_error))
-    played = {r: list(_play(settings, entrant, r, short=bool(findings.marks))) for r in spec.roles}
+    short = short or bool(findings.marks)
+    played = {role: list(_play(settings, entrant, role, short=short)) for role in spec.roles}
     trials = [_trial(role, *each) for role in played for each in played[role]]
     problems += dict.fromkeys(_problem(spec, t.fault) for t in trials if t.fault)
     problems += findings.problems
@@ -150,15 +156,20 @@ def _play(settings: Settings, entrant: Entrant, role: Role, *, short: bool) -> I
     spec = settings.spec
     opponents = default_agents(spec, settings.options) if len(spec.roles) > 1 else [None]
     count = 0 if entrant.load_error else 1 if short else TRIALS
-    for number, against in enumerate(islice(cycle(opponents), count)):
-        opponent = resolve_entrant(spec, against) if against else entrant
-        seats = {seat: entrant if seat == role else opponent for seat in spec.roles}
-        with settings.open_world(number) as world, open_referee(settings, world, seats) as referee:
+    # One player goes through all the episodes, as a program does in a real run.
+    with open_player(settings, entrant) if count else nullcontext(entrant) as player:
+        for number, against in enumerate(islice(cycle(opponents), count)):
+            opponent = resolve_entrant(spec, against) if against else entrant
+            seats = {seat: player if seat == role else opponent for seat in spec.roles}
             seeds = EpisodeSeeds(settings.seed, number)
-            episode = _play_the_start(referee, seeds) if short else referee.play(seeds)
-        yield against, episode
-        if any(fault.role == role for fault in episode.faults):
-            return
+            with (
+                settings.open_world(number) as world,
+                open_referee(settings, world, seats) as referee,
+            ):
+                episode = _play_the_start(referee, seeds) if short else referee.play(seeds)
+            yield against, episode
+            if any(fault.role == role for fault in episode.faults):
+                return
 
 
 def _play_the_start(referee: Referee, seeds: EpisodeSeeds) -> Episode:

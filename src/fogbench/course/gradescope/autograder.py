@@ -14,6 +14,7 @@ from fogbench.core.seeds import secret_seed
 from fogbench.core.spec import WorldSpec
 from fogbench.course.gradescope.own_wheel import own_wheel
 from fogbench.course.gradescope.results import ASSIGNMENT_FILE, Assignment
+from fogbench.isolation.tools import LANGUAGES
 from fogbench.runs.execute.resume import check_episode_count
 from fogbench.runs.results.csv_files import replacing
 from fogbench.runs.store.plan import (
@@ -25,6 +26,7 @@ from fogbench.runs.store.plan import (
 )
 
 _GAMES, _EPISODES = 5, 100
+_TOOLS = {"java": ["javac"], "cpp": ["g++", "make"], "javascript": ["node"]}
 
 # Gradescope unpacks the zip into /autograder/source, and copies both scripts one level up.
 _FIND_ROOT = """\
@@ -38,9 +40,9 @@ if ! {{ {have_programs}; }} > /dev/null; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends {packages}
 fi
-if ! {{ python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' &&
+if ! {{ python3 -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' &&
         python3 -m venv "$root/venv"; }}; then
-    # The image's Python is too old, or cannot make environments, so uv brings another.
+    # The image's Python is too old or too new, or cannot make environments, so uv brings another.
     python3 -m pip install --target "$root/uv" uv
     rm -rf "$root/venv"
     UV_PYTHON_INSTALL_DIR="$root/python" "$root/uv/bin/uv" venv --seed --python 3.12 "$root/venv"
@@ -65,6 +67,8 @@ def build_autograder(
     staff_marks: float,
     memory_mb: int,
     extras: Sequence[str],
+    languages: Sequence[str],
+    minutes: float,
 ) -> Assignment:
     """Writes a zip with everything in it but Fogbench's dependencies, which `setup.sh` installs."""
     spec = world_spec(world)
@@ -84,10 +88,18 @@ def build_autograder(
         sources[agent.name] = _carried_source(agent, f"staff/{place}")
         files.update(_carried_files(agent, f"staff/{place}"))
     assignment = Assignment(
-        spec.name, settings.options, seed, sources, episodes, check_marks, staff_marks, memory_mb
+        spec.name,
+        settings.options,
+        seed,
+        sources,
+        episodes,
+        check_marks,
+        staff_marks,
+        memory_mb,
+        minutes,
     )
     files[ASSIGNMENT_FILE] = json.dumps(asdict(assignment), indent=2).encode()
-    scripts = {"setup.sh": _setup(spec, wheel, extras), "run_autograder": _RUN}
+    scripts = {"setup.sh": _setup(spec, wheel, extras, languages), "run_autograder": _RUN}
     with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, script in scripts.items():
             executable = zipfile.ZipInfo(name)
@@ -109,15 +121,18 @@ def _check_out(out: Path) -> None:
     raise InputError(f"{out} exists, and is not an autograder. Name another file with --out.")
 
 
-def _setup(spec: WorldSpec, wheel: str, extras: Sequence[str]) -> str:
+def _setup(spec: WorldSpec, wheel: str, extras: Sequence[str], languages: Sequence[str]) -> str:
     known = metadata("fogbench").get_all("Provides-Extra") or []
     for extra in set(extras) - set(known):
         raise unknown_name("extra", extra, known)
     extras = sorted({*spec.extras, *extras})
+    for language in set(languages) - _TOOLS.keys():
+        raise unknown_name("language", language, _TOOLS)
     programs = {
         "bwrap": "bubblewrap libseccomp2",
         "python3": "python3 python3-pip",
         **spec.programs,
+        **{tool: LANGUAGES[tool] for language in languages for tool in _TOOLS[language]},
     }
     return _SETUP.format(
         have_programs=" && ".join(f"command -v {program}" for program in programs),

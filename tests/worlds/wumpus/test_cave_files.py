@@ -77,6 +77,12 @@ def test_a_bad_cave_is_refused_with_its_line(text, message):
         parse_cave(text, "cave.txt")
 
 
+def test_a_pit_that_irvines_generator_puts_off_the_board_is_left_out():
+    with pytest.warns(match="off the board were left out"):
+        cave = parse_cave("4\t6\n1\t1\n2\t2\n2\n5\t0\n3\t0\n", "world4x6_0.txt")
+    assert cave.pits == {(4, 1)}
+
+
 WORDS = st.sampled_from(["size", "pit", "gold", "wumpus", "\n", "\n", "2", "3", "-1", "9" * 5000])
 
 

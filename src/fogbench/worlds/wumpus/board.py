@@ -1,7 +1,7 @@
 """Rooms, directions and caves."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 
 Room: TypeAlias = tuple[int, int]
@@ -48,6 +48,10 @@ class Board:
         while (room := ahead(room, facing)) in self:
             crossed.append(room)
         return crossed
+
+
+# A board works out its rooms and their neighbours once, so it pays to make each size only once.
+board_of = cache(Board)
 
 
 class Cave(NamedTuple):

@@ -1,6 +1,7 @@
 """Cave files: the format of Holder's simulator, and that of UC Irvine's shell."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,11 +9,15 @@ from typing import Any, NamedTuple
 from fogbench.core.errors import InputError
 from fogbench.core.options import Json, Kind
 from fogbench.core.text import read_text, shortened
-from fogbench.worlds.wumpus.board import MAX_SIDE, START, Board, Cave, Room
+from fogbench.worlds.wumpus.board import MAX_SIDE, START, Board, Cave, Room, board_of
 
 FILE_LIMIT = 100_000
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 _FORMS = {"size": "size N", "wumpus": "wumpus X Y", "gold": "gold X Y", "pit": "pit X Y"}
+_SWAPPED_PITS = (
+    "Pits that are off the board were left out, as UC Irvine's shell leaves them out. "
+    "Its generator writes them on boards that are not square, by swapping column and row."
+)
 
 
 class _Line(NamedTuple):
@@ -81,20 +86,26 @@ def _parse_irvine(lines: list[_Line], name: str) -> Cave:
         taken = [unread.pop() for _ in range(count)]
         return taken[0], [word.numbers(what, 1)[0] for word in taken]
 
-    def room(thing: str, what: str) -> Room:
-        line, numbers = take(f"the column and row of {what}", 2)
+    def room(thing: str) -> Room:
+        line, numbers = take(f"the column and row of the {thing}", 2)
         return _room(line, thing, board, numbers, origin=0)
 
     line, sides = take("the numbers of columns and rows", 2)
     board = _board(line, *sides)
-    wumpus, gold = room("wumpus", "the wumpus"), room("gold", "the gold")
+    wumpus, gold = room("wumpus"), room("gold")
     line, (count,) = take("the number of pits", 1)
     if count < 0:
         raise line.error(f"the number of pits cannot be {count}.")
-    pits = frozenset(room("pit", f"pit {number + 1} of {count}") for number in range(count))
+    pits = set()
+    for number in range(count):
+        line, (x, y) = take(f"the column and row of pit {number + 1} of {count}", 2)
+        if (x + 1, y + 1) not in board and (y + 1, x + 1) in board:
+            warnings.warn(_SWAPPED_PITS, stacklevel=1)
+        else:
+            pits.add(_room(line, "pit", board, [x, y], origin=0))
     if unread:
         raise unread[-1].error(f"the file goes on after its {count} pits. Correct that count.")
-    return Cave(board, wumpus, gold, pits)
+    return Cave(board, wumpus, gold, frozenset(pits))
 
 
 def _board(line: _Line, width: int, height: int) -> Board:
@@ -103,7 +114,7 @@ def _board(line: _Line, width: int, height: int) -> Board:
             f"a board of {width} by {height} is not allowed. "
             f"It needs at least 3 rooms, and a side may be at most {MAX_SIDE}."
         )
-    return Board(width, height)
+    return board_of(width, height)
 
 
 def _room(line: _Line, thing: str, board: Board, numbers: list[int], origin: int) -> Room:

@@ -14,6 +14,7 @@ from fogbench.loading.content_hash import local_modules
 from fogbench.loading.submissions import listed
 from fogbench.worlds.wumpus.courses import forms
 from fogbench.worlds.wumpus.courses.forms import FORMS, Form, form_of, source_text
+from fogbench.worlds.wumpus.courses.python2 import is_python2
 from fogbench.worlds.wumpus.courses.recipes import cpp_files, java_files
 from fogbench.worlds.wumpus.options import UCI
 
@@ -41,7 +42,7 @@ class _Work(IntEnum):
 
 
 _PASSED_OVER = {
-    _Work.DOES_NOT_COMPILE: "is not valid Python 3",
+    _Work.DOES_NOT_COMPILE: "has a syntax error",
     _Work.FILLED_IN: "is a copy further down",
 }
 
@@ -64,7 +65,7 @@ def locate(folder: Path, paths: Sequence[PurePosixPath]) -> Located | None:
     if any(_is_our_own(folder / path) for path in paths if len(path.parts) <= depth):
         return None
     found = [candidate for candidate in found if not _is_called(folder, candidate)]
-    chosen = _choose(found)
+    chosen = _choose(folder, found)
     notes = [
         f"Passed over {other.place}, which {_PASSED_OVER[other.work]}."
         for other in found
@@ -82,7 +83,7 @@ def sources_with(file: Path) -> list[Path]:
     return sorted(java_files(file) if form.language == forms.JAVA else cpp_files(file))
 
 
-def _choose(candidates: list[_Candidate]) -> _Candidate:
+def _choose(folder: Path, candidates: list[_Candidate]) -> _Candidate:
     work = min(candidate.work for candidate in candidates)
     best = [candidate for candidate in candidates if candidate.work is work]
     if work is _Work.READS_KEYS:
@@ -97,10 +98,16 @@ def _choose(candidates: list[_Candidate]) -> _Candidate:
     best = [c for c in best if len(c.place.parts) == depths[c.form]]
     if len(best) > 1:
         raise InputError(
-            f"It is ambiguous which agent is meant: {listed(c.place for c in best)} are all "
+            f"It is ambiguous which agent is meant: {listed(_named(folder, c) for c in best)} are "
             "filled in. Keep one, or give that file in place of the folder."
         )
     return best[0]
+
+
+def _named(folder: Path, candidate: _Candidate) -> str:
+    is_python = candidate.form.language == forms.PYTHON
+    error = _syntax_error(folder / candidate.place) if is_python else None
+    return f"{candidate.place}{' (in Python 2, which cannot run here)' if error else ''}"
 
 
 def _is_our_own(file: Path) -> bool:
@@ -133,7 +140,8 @@ def _work(file: Path, form: Form) -> _Work:
             return _Work.READS_KEYS
         if not _ANSWERS_OTHERWISE.search(code):
             return _Work.BLANK
-    if form.language == forms.PYTHON and not all(map(_compiles, local_modules(file))):
+    error = _syntax_error(file) if form.language == forms.PYTHON else None
+    if error is not None and not is_python2(error):
         return _Work.DOES_NOT_COMPILE
     return _Work.FILLED_IN
 
@@ -142,10 +150,12 @@ def _bare_code(file: Path) -> str:
     return "".join(_COMMENTS[file.suffix == ".py"].sub("", source_text(file)).split())
 
 
-def _compiles(file: Path) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source_text(file), file.name, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+def _syntax_error(file: Path) -> Exception | None:
+    """The first error in a Python file or in the modules beside it that it imports."""
+    for module in local_modules(file):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(source_text(module), module.name, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return error
+    return None

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 
+from fogbench.worlds.wumpus.agents import textbook_rules
+from fogbench.worlds.wumpus.agents.textbook_rules import is_too_late_for
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
 from fogbench.worlds.wumpus.routes import Plan, Route, routes
@@ -67,6 +69,7 @@ class LogicalAgent:
         self._last: tuple[Knowledge, Action] | None = None
         self._plan: deque[Action] = deque()
         self._rule = ""
+        self._steps = 0
 
     def act(self, percept: Percept) -> Action:
         if self._last is None:
@@ -75,7 +78,10 @@ class LogicalAgent:
             knowledge = self._last[0].after(self._last[1], percept)
         if not self._plan:
             self._rule, plan = _first_rule_that_applies(knowledge)
+            if self._rules.textbook and is_too_late_for(plan, knowledge, self._steps):
+                self._rule, plan = "leave_in_time", textbook_rules.climb_out(knowledge)
             self._plan.extend(plan)
+        self._steps += 1
         action = self._plan.popleft()
         self._last = knowledge, action
         return action
@@ -87,7 +93,8 @@ class LogicalAgent:
 
 @lru_cache(maxsize=4096)
 def _first_rule_that_applies(knowledge: Knowledge) -> tuple[str, Plan]:
-    return next((rule.__name__, plan) for rule in RULES if (plan := rule(knowledge)))
+    ranked = textbook_rules.RULES if knowledge.evidence.rules.textbook else RULES
+    return next((rule.__name__, plan) for rule in ranked if (plan := rule(knowledge)))
 
 
 def _routes_to_new_rooms(knowledge: Knowledge) -> Iterator[Route]:

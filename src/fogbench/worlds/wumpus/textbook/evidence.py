@@ -1,13 +1,9 @@
 """What is known of a cave whose size the agent was not told."""
 
-from functools import cache
 from typing import NamedTuple
 
-from fogbench.worlds.wumpus.board import EAST, MAX_SIDE, NORTH, Board, Direction, Room
+from fogbench.worlds.wumpus.board import EAST, MAX_SIDE, NORTH, Board, Direction, Room, board_of
 from fogbench.worlds.wumpus.rules import Percept, Rules
-
-# A board works out its rooms and their neighbours once, so each size is made only once.
-board_of = cache(Board)
 
 
 class Shot(NamedTuple):
@@ -52,14 +48,20 @@ class TextbookEvidence(NamedTuple):
     def wumpus_rooms(self) -> frozenset[Room]:
         """The rooms of `board` where the wumpus may be. Before a stench, it may be further off."""
         board = self.board
-        rooms = frozenset(board.rooms) - self.wumpus_free
-        for room in self.visited:
-            near = {room, *board.neighbours[room]}
-            rooms = rooms & near if room in self.smelly else rooms - near
-        if self.shot is None:
-            return rooms
-        line = frozenset(board.line(*self.shot))
-        return rooms - line if self.wumpus_alive else rooms & line
+        rooms = set(board.rooms) - self.wumpus_free
+        for room in self.smelly:
+            rooms &= {room, *board.neighbours[room]}
+        fresh = self.visited - self.smelly
+        rooms.difference_update(fresh, *(board.neighbours[room] for room in fresh))
+        if self.shot is not None:
+            line = set(board.line(*self.shot))
+            rooms = rooms - line if self.wumpus_alive else rooms & line
+        return frozenset(rooms)
+
+    def frontier(self) -> frozenset[Room]:
+        """The rooms that can be entered next, if they exist."""
+        neighbours = self.board.neighbours
+        return frozenset(near for room in self.visited for near in neighbours[room]) - self.visited
 
     def pit_free_rooms(self) -> frozenset[Room]:
         neighbours = self.board.neighbours

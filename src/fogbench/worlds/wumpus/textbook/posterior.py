@@ -6,15 +6,16 @@ to the north, so the boards fall into at most four groups.
 """
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from fogbench.worlds.wumpus.board import EAST, MAX_SIDE, NORTH, Board, Room
+from fogbench.worlds.wumpus.board import EAST, MAX_SIDE, NORTH, Board, Room, board_of
 from fogbench.worlds.wumpus.frontier import USUAL_PIT_PROBABILITY, pit_chances
 from fogbench.worlds.wumpus.options import TOURNAMENT_BOARDS, UCI
-from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence, board_of
+from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
+_SURELY = 0.001
 _LONGEST_SIDE = 7
 _FURTHER = 3
 """Sides are weighed up to `_LONGEST_SIDE`, or this far past what has been seen."""
@@ -41,6 +42,7 @@ class _Group(NamedTuple):
     """Its chance in each room not visited, until it is found."""
 
 
+@cache
 def board_weight(variant: str, board: Board) -> float:
     """How likely a board is thought to be before any percept. Every board is possible."""
     unusual = 0.001 * 0.8 ** (board.width + board.height)
@@ -49,6 +51,23 @@ def board_weight(variant: str, board: Board) -> float:
     if board.width != board.height:
         return unusual / 1000
     return 0.5 ** (board.width - 3) if board.width >= 4 else 0.01
+
+
+def surely_walls(evidence: TextbookEvidence) -> frozenset[Room]:
+    """The rooms of `evidence.board` that are not worth trying, by the cave's usual sizes alone."""
+    return _surely_walls(evidence.rules.variant, evidence.seen, evidence.board)
+
+
+@lru_cache(maxsize=1024)
+def _surely_walls(variant: str, seen: Board, horizon: Board) -> frozenset[Room]:
+    weights = {
+        near: sum(board_weight(variant, board) for board in _boards(seen, near))
+        for near in _near_boards(seen, horizon)
+    }
+    least = _SURELY * sum(weights.values())
+    return frozenset(
+        room for room in horizon.rooms if sum(weights[b] for b in weights if room in b) < least
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -80,10 +99,7 @@ def chances(evidence: TextbookEvidence) -> Chances:
 def _groups(evidence: TextbookEvidence, pit_probability: float) -> list[_Group]:
     seen, wumpus_rooms, pit_free = evidence.seen, evidence.wumpus_rooms, evidence.pit_free_rooms()
     groups = []
-    for width, height in product(
-        range(seen.width, evidence.board.width + 1), range(seen.height, evidence.board.height + 1)
-    ):
-        near = board_of(width, height)
+    for near in _near_boards(seen, evidence.board):
         near_wumpus_rooms = sum(room in near for room in wumpus_rooms)
         weight = wumpus = gold = 0.0
         for board in _boards(seen, near):
@@ -101,6 +117,12 @@ def _groups(evidence: TextbookEvidence, pit_probability: float) -> list[_Group]:
             if fit:
                 groups.append(_Group(weight * fit, pit, wumpus / weight, gold / weight))
     return groups
+
+
+def _near_boards(seen: Board, horizon: Board) -> list[Board]:
+    """One board for each group: `seen`, with or without the next column and the next row."""
+    widths, heights = range(seen.width, horizon.width + 1), range(seen.height, horizon.height + 1)
+    return [board_of(width, height) for width, height in product(widths, heights)]
 
 
 def _boards(seen: Board, near: Board) -> Iterator[Board]:

@@ -23,6 +23,7 @@ from fogbench.core.entrant import Entrant
 from fogbench.core.faults import failure_from
 from fogbench.core.options import Json
 from fogbench.core.spec import WorldSpec
+from fogbench.isolation.model_channel import ModelChannel
 from fogbench.isolation.packing import Packed, Packer
 from fogbench.loading.local_player import LocalPlayer
 
@@ -87,6 +88,8 @@ def serve(spec: WorldSpec, next_request: Callable[[], tuple[str, Any]], answers:
             if request == "start":
                 home, entrant, briefing = argument
                 _enter_folder(home, entrant.file)
+                if entrant.model is not None:
+                    briefing = briefing._replace(llm=ModelChannel(next_request, answers))
                 host = _Host(spec, entrant)
                 line = _line(None, host.start(briefing))
             elif request == "move":

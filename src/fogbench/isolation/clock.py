@@ -36,6 +36,11 @@ class AgentClock:
         self._waiting_readings = 0
         return self._started - before
 
+    def go_on(self) -> None:
+        """Goes on with the same move, without the time since the last look."""
+        now = time.perf_counter()
+        self._started, self._looked = self._started + now - self._looked, now
+
     def look(self, answered: bool) -> bool:
         """Brings `charged` up to date, and says whether that took a new reading."""
         now = time.perf_counter()

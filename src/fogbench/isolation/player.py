@@ -65,6 +65,7 @@ class IsolatedPlayer(Player):
         self._copy = copy = self._copy or PrivateCopy.of(self._entrant)
         with load_attempt(self._entrant, briefing):
             self._session, self._playing = PythonSession(self._isolation, copy, self._spec), True
+            self._session.llm, briefing = briefing.llm, briefing._replace(llm=None)
             home = self._session.home
             start = (home, _as_seen_from(copy.folder(home), self._entrant), briefing)
             offers = self._request("start", start, load_seconds(briefing))
@@ -140,7 +141,16 @@ class IsolatedPlayer(Player):
 
 
 def _as_seen_from(folder: Path, entrant: Entrant) -> Entrant:
-    """The entrant as its own process knows it, with no word of where the original is."""
+    """The entrant as its own process knows it, with no word of where the original or a model is."""
     assert entrant.file is not None
     file = folder / entrant.file.name
-    return replace(entrant, name=file.name, source=str(file), file=file, folder=folder, origin=None)
+    model: dict[str, Json] | None = None if entrant.model is None else {}
+    return replace(
+        entrant,
+        model=model,
+        name=file.name,
+        source=str(file),
+        file=file,
+        folder=folder,
+        origin=None,
+    )

@@ -63,13 +63,17 @@ class Session:
             self.stop()
             raise
 
-    def exchange(self, message: bytes, seconds: float, phase: Phase) -> bytes:
+    def exchange(
+        self, message: bytes, seconds: float, phase: Phase, same_move: bool = False
+    ) -> bytes:
         """Sends the message, and returns what has come back once that holds a whole line."""
         if self.fatal is not None:
             raise self.fatal
         process, clock = self._process, self.clock
         self.is_idle = False
-        if clock.start() > TICK_SECONDS and phase is Phase.MOVE:
+        if same_move:
+            clock.go_on()
+        elif clock.start() > TICK_SECONDS and phase is Phase.MOVE:
             self._kept_waiting = True
         process.send(message)
         line = b""

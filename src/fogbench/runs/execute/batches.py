@@ -10,6 +10,7 @@ from typing import Protocol, TypeAlias, runtime_checkable
 from fogbench.core.player import Footprint
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.world import AnyWorld, Role
+from fogbench.llm.service import ModelService
 from fogbench.runs.execute.players import episodes_per_process, open_referee
 from fogbench.runs.store.plan import Lineup, Settings
 from fogbench.runs.store.rows import Row, to_row
@@ -57,7 +58,8 @@ def batch_numbers(settings: Settings, lineup: Lineup, missing: Iterator[int]) ->
 class BatchPlayer:
     """Plays batches in this process, and keeps the world open from one to the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, models: ModelService | None = None) -> None:
+        self._models = models
         self._open: tuple[tuple[Settings, int], AnyWorld] | None = None
         self._stack = ExitStack()
 
@@ -81,7 +83,7 @@ class BatchPlayer:
         numbers = range(wanted[0] - wanted[0] % kept, wanted[-1] + 1) if kept > 1 else wanted
         first_world = self._world(settings, numbers[0])
         goes_round = bool(settings.files)
-        with open_referee(settings, first_world, batch.lineup.entrants) as referee:
+        with open_referee(settings, first_world, batch.lineup.entrants, self._models) as referee:
             for number in numbers:
                 if goes_round:
                     referee = replace(referee, world=self._world(settings, number))

@@ -13,15 +13,31 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.choose import choose_isolation
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
+from fogbench.llm.player import ModelPlayer
+from fogbench.llm.service import ModelService
 from fogbench.loading.local_player import LocalPlayer
 from fogbench.loading.move_clock import MoveClock
 from fogbench.runs.store.plan import Settings
 
 
 def make_player(
-    spec: WorldSpec, entrant: Entrant, isolation: Isolation | None, clock: MoveClock | None = None
+    spec: WorldSpec,
+    entrant: Entrant,
+    isolation: Isolation | None,
+    clock: MoveClock | None = None,
+    models: ModelService | None = None,
 ) -> Player:
-    """Makes an entrant's player. `clock` times one that is not isolated."""
+    """Makes an entrant's player. `clock` times one that is not isolated.
+
+    `models` is the run's, where it has one. Otherwise a player that needs it makes its own.
+    """
+    player = _bare_player(spec, entrant, isolation, clock)
+    return player if entrant.model is None else ModelPlayer(player, entrant, models)
+
+
+def _bare_player(
+    spec: WorldSpec, entrant: Entrant, isolation: Isolation | None, clock: MoveClock | None
+) -> Player:
     unguarded = Isolation(PLAIN, DEFAULT_MEMORY_MB)
     isolation = (isolation or choose_isolation()) if entrant.isolated else unguarded
     if _is_program(spec, entrant):
@@ -42,24 +58,29 @@ def make_player(
 
 
 @contextmanager
-def open_player(settings: Settings, entrant: Entrant) -> Iterator[Player]:
+def open_player(
+    settings: Settings, entrant: Entrant, models: ModelService | None = None
+) -> Iterator[Player]:
     """Opens an entrant's player under a run's time limit and isolation."""
     with (
         nullcontext() if entrant.isolated else MoveClock() as clock,
-        closing(make_player(settings.spec, entrant, settings.isolation, clock)) as player,
+        closing(make_player(settings.spec, entrant, settings.isolation, clock, models)) as player,
     ):
         yield player
 
 
 @contextmanager
 def open_referee(
-    settings: Settings, world: AnyWorld, seats: Mapping[Role, Entrant | Player]
+    settings: Settings,
+    world: AnyWorld,
+    seats: Mapping[Role, Entrant | Player],
+    models: ModelService | None = None,
 ) -> Iterator[Referee]:
     with ExitStack() as stack:
         players = {
             role: seat
             if isinstance(seat, Player)
-            else stack.enter_context(open_player(settings, seat))
+            else stack.enter_context(open_player(settings, seat, models))
             for role, seat in seats.items()
         }
         move_seconds = settings.options["move_seconds"]

@@ -40,6 +40,10 @@ class Reviewer(NamedTuple):
         others = sum(mistake.other_losses.values())
         return -(mistake.loss or 0), -others, list(self.kinds).index(mistake.kind)
 
+    def step_of(self, mistake: Mistake, frames: Sequence[Frame]) -> int:
+        """The step of a mistake, from 1. It is the frame's index, unless some actions are free."""
+        return self.world.steps(frames[mistake.frame - 1].state) + 1
+
     def sentences(self, mistake: Mistake) -> str:
         """The mistake's words, followed by what it lost."""
         others = mistake.other_losses.items()

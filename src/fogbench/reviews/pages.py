@@ -92,7 +92,7 @@ class PageJudge:
                 by_kind[mistake.kind].append(mistake)
             if mistakes:
                 worst = min(mistakes, key=self.reviewer.gravity)
-                found.worst.append(self._in_words(page, row.number, frames[worst.frame], worst))
+                found.worst.append(self._in_words(page, row.number, frames, worst))
         found.kinds = {kind: self._totals(mistakes) for kind, mistakes in by_kind.items()}
         found.worst = worst_of(found.worst, self.reviewer)
         return found
@@ -115,11 +115,13 @@ class PageJudge:
         frames = list(replay(run.settings.spec, self.reviewer.world, seeds, episode))
         return frames, self.reviewer.mistakes(frames, page.role, episode.faults)
 
-    def _in_words(self, page: Page, number: int, frame: Frame, mistake: Mistake) -> WorstMove:
-        describe = self.reviewer.world.describe_action
+    def _in_words(
+        self, page: Page, number: int, frames: list[Frame], mistake: Mistake
+    ) -> WorstMove:
+        describe, frame = self.reviewer.world.describe_action, frames[mistake.frame]
         return WorstMove(
             number,
-            mistake.frame,
+            self.reviewer.step_of(mistake, frames),
             describe(frame.actions[page.role]) if frame.actions else None,
             None if mistake.better is None else describe(mistake.better),
             mistake.loss,

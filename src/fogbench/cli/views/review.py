@@ -73,7 +73,8 @@ def _show_episode(
     mistakes.sort(key=reviewer.gravity)
     for mistake in mistakes[:_WORST_SHOWN]:
         better = None if mistake.better is None else reviewer.world.describe_action(mistake.better)
-        line = f"  Step {mistake.frame}: {reviewer.sentences(mistake)}{_better(better)}"
+        step = reviewer.step_of(mistake, playthrough.frames)
+        line = f"  Step {step}: {reviewer.sentences(mistake)}{_better(better)}"
         screen.print(printable(line), soft_wrap=True)
 
 

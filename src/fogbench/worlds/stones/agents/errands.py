@@ -53,6 +53,10 @@ class Errands:
             none_quicker *= 1 - appeared
         return mean + none_quicker * fallback
 
+    def gain_of_waiting(self, fallback: float) -> float:
+        """The cycles saved on average by a stone that may appear in the next cycle."""
+        return self._spawn_rate * sum(max(0, fallback - cycles) for cycles in self.cycles.values())
+
     def _cost_of_waiting(self) -> float:
         """The mean wait and errand, for an agent that takes only a stone which beats waiting on."""
         best, total = inf, 0.0
@@ -83,13 +87,17 @@ class Survey:
         self.waiting = remember(self._waiting)
         self.forecast = lru_cache(_FORECASTS_KEPT)(self._forecast)
 
+    def next_drops(self, dropped: Dropped) -> list[Cell]:
+        """Every way to go on with a minimal bridge."""
+        return self._bridges.next_drops(dropped[-1] if dropped else START)
+
     def _sites(self, dropped: Dropped) -> list[Site]:
         """The most direct ways to go on with a minimal bridge."""
         last = dropped[-1] if dropped else START
         length = self._land.path_lengths(last, dropped)
         sites = [
             Site(drop, stand)
-            for drop in self._bridges.next_drops(last)
+            for drop in self.next_drops(dropped)
             for stand in neighbours(drop)
             if stand in length
         ]
@@ -109,14 +117,17 @@ class Survey:
         return islice(filter(self._land.dry.__contains__, nearest_first), _NEAREST)
 
     def _waiting(self, dropped: Dropped, at: Cell, handicaps: tuple[float, ...]) -> float:
-        """The cost of waiting at a cell, free to choose the site, which then adds its handicap."""
+        return self.offers(dropped, at, handicaps).waiting
+
+    def offers(self, dropped: Dropped, at: Cell, handicaps: tuple[float, ...]) -> Errands:
+        """The errands for new stones in view, free to choose the site, which adds its handicap."""
         cycles: dict[Cell, float] = {}
         for site, handicap in zip(self.sites(dropped), handicaps, strict=True):
             for stone, errand in self.errands(dropped, at, site).cycles.items():
                 # No stone appears under the agent, and one out of view would go unnoticed.
                 if 0 < distance(at, stone) < self._view_distance:
                     cycles[stone] = min(errand + handicap, cycles.get(stone, inf))
-        return Errands(cycles, self._spawn_rate).waiting
+        return Errands(cycles, self._spawn_rate)
 
     def _forecast(
         self, dropped: Dropped, site: Site, stones: frozenset[Cell], growth: int, horizon: int

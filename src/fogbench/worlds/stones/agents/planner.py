@@ -34,7 +34,7 @@ def check_land(options: StonesOptions) -> None:
         )
 
 
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     cycles: float
     """Expected from now to the horizon."""
     site: Site
@@ -43,10 +43,8 @@ class _Choice(NamedTuple):
 
 class PlannerAgent:
     def __init__(self, rules: Rules) -> None:
-        self._survey = survey_of(rules)
+        self._planner = Planner(rules)
         self._beliefs = Beliefs(rules.land)
-        affordable = int(log(_SEARCH_BUDGET / len(rules.land.cells), MOST_SITES)) - 1
-        self._horizon = max(0, min(affordable, _FURTHEST_HORIZON))
         self._idle_with: frozenset[Cell] | None = None
 
     def act(self, view: View) -> Action:
@@ -55,7 +53,7 @@ class PlannerAgent:
         # Once it has settled down to wait, only a new stone can change its mind.
         if stones == self._idle_with:
             return stay
-        action = self._carry(stones) if view.holding else self._fetch_or_wait(stones)
+        self._choice, action = self._planner.decide(self._beliefs)
         self._idle_with = stones if action == stay else None
         self._beliefs.execute(action)
         return action
@@ -69,60 +67,89 @@ class PlannerAgent:
             "expected_cycles": round(cycles, 1) if cycles < inf else None,
         }
 
-    def _carry(self, stones: frozenset[Cell]) -> Action:
-        at = self._beliefs.at
-        length = self._beliefs.path_lengths(at)
-        self._choice = min(
-            _Choice(self._with_the_rest(length[site.stand] + 1, site, stones), site)
-            for site in self._sites()
+
+class Planner:
+    """Chooses from beliefs, and remembers nothing of a trial."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.survey = survey_of(rules)
+        affordable = int(log(_SEARCH_BUDGET / len(rules.land.cells), MOST_SITES)) - 1
+        self.horizon = max(0, min(affordable, _FURTHEST_HORIZON))
+
+    def decide(self, beliefs: Beliefs) -> tuple[Choice, Action]:
+        return self._carry(beliefs) if beliefs.holding else self._fetch_or_wait(beliefs)
+
+    def with_the_rest(
+        self, beliefs: Beliefs, errand: float, site: Site, used: Cell | None = None
+    ) -> float:
+        """The cycles of an errand that ends at a site, and of the drops after it."""
+        stones = frozenset(beliefs.stones) - {used}
+        rest = self.survey.forecast(beliefs.dropped, site, stones, round(errand), self.horizon)
+        return errand + rest
+
+    def _carry(self, beliefs: Beliefs) -> tuple[Choice, Action]:
+        length = beliefs.path_lengths(beliefs.at)
+        choice = min(
+            Choice(self.with_the_rest(beliefs, length[site.stand] + 1, site), site)
+            for site in self.survey.sites(beliefs.dropped)
         )
-        site = self._choice.site
-        return Action("drop", site.drop) if at == site.stand else self._towards(site.stand)
+        drop, stand = choice.site
+        return choice, Action("drop", drop) if beliefs.at == stand else _towards(beliefs, stand)
 
-    def _fetch_or_wait(self, stones: frozenset[Cell]) -> Action:
-        at, dropped = self._beliefs.at, self._beliefs.dropped
-        # A wait ends with the first good stone, so it leaves no others behind.
-        rests = {site: self._rest(site, stones, growth=0) for site in self._sites()}
-        site = min(rests, key=rests.__getitem__)
-        # To half a cycle, so that the survey is often asked what it already knows.
-        handicaps = tuple(round(2 * (rest - rests[site])) / 2 for rest in rests.values())
+    def _fetch_or_wait(self, beliefs: Beliefs) -> tuple[Choice, Action]:
+        wait = Waiting(self, beliefs)
+        choices = [*self._fetches(beliefs), Choice(wait.cycles_at(beliefs.at), wait.site)]
+        choice = min(choices, key=lambda choice: choice.cycles)
+        if choice.stone is not None:
+            return choice, _fetch(beliefs, choice.stone, choice.site)
+        return choice, Action("move", wait.best_step(beliefs.at))
 
-        def waiting_at(cell: Cell) -> float:
-            return self._survey.waiting(dropped, cell, handicaps) + rests[site]
-
-        choices = [*self._fetches(stones), _Choice(waiting_at(at), site)]
-        self._choice = min(choices, key=lambda choice: choice.cycles)
-        if self._choice.stone is not None:
-            return self._fetch(self._choice.stone, self._choice.site)
-        ground = self._beliefs.path_lengths(at)
-        steps = [at, *(cell for cell in neighbours(at) if cell in ground)]
-        return Action("move", min(steps, key=waiting_at))
-
-    def _fetches(self, stones: frozenset[Cell]) -> Iterator[_Choice]:
-        for site in self._sites():
-            errands = self._survey.errands(self._beliefs.dropped, self._beliefs.at, site)
+    def _fetches(self, beliefs: Beliefs) -> Iterator[Choice]:
+        stones = frozenset(beliefs.stones)
+        for site in self.survey.sites(beliefs.dropped):
+            errands = self.survey.errands(beliefs.dropped, beliefs.at, site)
             for stone in islice(errands.quickest(stones), _STONES_TRIED):
-                cycles = self._with_the_rest(errands.cycles[stone], site, stones - {stone})
-                yield _Choice(cycles, site, stone)
+                cycles = self.with_the_rest(beliefs, errands.cycles[stone], site, used=stone)
+                yield Choice(cycles, site, stone)
 
-    def _fetch(self, stone: Cell, site: Site) -> Action:
-        """Makes for the side of the stone that is best for the walk there and on to the site."""
-        at = self._beliefs.at
-        there, back = self._beliefs.path_lengths(at), self._beliefs.path_lengths(site.stand)
-        beside = [cell for cell in neighbours(stone) if cell in there]
-        best = min(beside, key=lambda cell: (there[cell] + back[cell], there[cell]))
-        return Action("pick", stone) if best == at else self._towards(best)
 
-    def _towards(self, cell: Cell) -> Action:
-        length = self._beliefs.path_lengths(cell)
-        nearer = min(neighbours(self._beliefs.at), key=lambda step: length.get(step, inf))
-        return Action("move", nearer)
+class Waiting:
+    """What it is worth to wait for a new stone, at each cell."""
 
-    def _sites(self) -> list[Site]:
-        return self._survey.sites(self._beliefs.dropped)
+    def __init__(self, planner: Planner, beliefs: Beliefs) -> None:
+        self._survey, self._dropped = planner.survey, beliefs.dropped
+        self._ground, stones = beliefs.path_lengths(beliefs.at), frozenset(beliefs.stones)
+        # A wait ends with the first good stone, so it leaves no others behind.
+        rests = {
+            site: self._survey.forecast(self._dropped, site, stones, 0, planner.horizon)
+            for site in self._survey.sites(self._dropped)
+        }
+        self.site = min(rests, key=rests.__getitem__)
+        self._rest = rests[self.site]
+        # To half a cycle, so that the survey is often asked what it already knows.
+        self._handicaps = tuple(round(2 * (rest - self._rest)) / 2 for rest in rests.values())
 
-    def _with_the_rest(self, errand: float, site: Site, stones: frozenset[Cell]) -> float:
-        return errand + self._rest(site, stones, round(errand))
+    def cycles_at(self, cell: Cell) -> float:
+        return self._survey.waiting(self._dropped, cell, self._handicaps) + self._rest
 
-    def _rest(self, site: Site, stones: frozenset[Cell], growth: int) -> float:
-        return self._survey.forecast(self._beliefs.dropped, site, stones, growth, self._horizon)
+    def best_step(self, at: Cell) -> Cell:
+        steps = [at, *(cell for cell in neighbours(at) if cell in self._ground)]
+        return min(steps, key=self.cycles_at)
+
+    def gain_at(self, cell: Cell, otherwise: float) -> float:
+        """What one cycle at a cell saves on average, if the best plan now takes `otherwise`."""
+        offers = self._survey.offers(self._dropped, cell, self._handicaps)
+        return offers.gain_of_waiting(otherwise - self._rest)
+
+
+def _fetch(beliefs: Beliefs, stone: Cell, site: Site) -> Action:
+    """Makes for the side of the stone that is best for the walk there and on to the site."""
+    there, back = beliefs.path_lengths(beliefs.at), beliefs.path_lengths(site.stand)
+    beside = [cell for cell in neighbours(stone) if cell in there]
+    best = min(beside, key=lambda cell: (there[cell] + back[cell], there[cell]))
+    return Action("pick", stone) if best == beliefs.at else _towards(beliefs, best)
+
+
+def _towards(beliefs: Beliefs, cell: Cell) -> Action:
+    length = beliefs.path_lengths(cell)
+    return Action("move", min(neighbours(beliefs.at), key=lambda step: length.get(step, inf)))

@@ -8,6 +8,7 @@ want() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
 want bwrap bubblewrap
 want swipl swi-prolog-nox
 want chromium chromium
+want firefox-esr firefox-esr
 want inform6 inform6-compiler
 [ -d /usr/share/inform6/library ] || missing="$missing inform6-library"
 [ -n "$missing" ] || exit 0

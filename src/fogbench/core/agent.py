@@ -71,7 +71,12 @@ class BuiltinAgent:
     With None, any change to the world's package counts as a change to the agent.
     """
     file_option: str | None = None
-    """An option that names a file, such as weights. The file is part of the agent's identity."""
+    """An option that names a file, such as weights, or a folder with one named for each role.
+
+    The files are part of the agent's identity.
+    """
+    state_option: str | None = None
+    """A switch under which the agent is given each observation with its state, and is marked."""
     uses_model: bool = False
     """It takes a language model's options, such as `base_url`, and its constructor gets `llm`."""
 

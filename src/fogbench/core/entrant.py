@@ -18,6 +18,7 @@ AgentSource: TypeAlias = Union[str, PathLike[str], AgentClass, "Entrant"]
 
 SUPPLIED = ("rng", "rules", "role", "simulator")
 """The constructor's parameters that Fogbench fills."""
+STATE_MARK = " (full state)"
 VERSION_PREFIX = "version "
 """A built-in agent has its declared version in place of a content hash, as in `version 1`."""
 NO_SOURCE = "no source"
@@ -52,6 +53,8 @@ class Entrant:
     """The options of the language model that it is given, if any."""
     builtin: str | None = None
     planner: bool = False
+    sees_state: bool = False
+    """Its name then ends in `STATE_MARK`, so that every table shows it."""
     file: Path | None = None
     """Its entry file, in the copy that was taken when it was named."""
     origin: Path | None = None
@@ -92,6 +95,8 @@ class Entrant:
 
     def renamed(self, name: str) -> "Entrant":
         """Gives it a name of the user's. What the old name said becomes part of its identity."""
+        if self.sees_state:
+            name = name.removesuffix(STATE_MARK) + STATE_MARK
         identity = sha256(ascii([self.content_hash, self.name]).encode()).hexdigest()
         prefix = VERSION_PREFIX if self.content_hash.startswith(VERSION_PREFIX) else ""
         return (

@@ -7,6 +7,7 @@ from typing import Any
 
 from fogbench.core.agent import Briefing
 from fogbench.core.options import Json
+from fogbench.core.world import AnyWorld, Role
 
 LOAD_SECONDS = 60.0
 """The limit for importing an agent, and again for its constructor."""
@@ -46,6 +47,7 @@ class Player(ABC):
 
     name = "player"
     planner = False
+    sees_state = False
     episodes_per_process = 1
     """Above 1, it may remember earlier episodes, so it must start at a multiple of this."""
 
@@ -54,6 +56,11 @@ class Player(ABC):
 
     @abstractmethod
     def act(self, observation: Any) -> Any: ...
+
+    def view(self, world: AnyWorld, state: Any, role: Role) -> Any:
+        """What `act` is to be given: the observation, with the state if the player sees that."""
+        observation = world.observe(state, role)
+        return (observation, state) if self.sees_state else observation
 
     def explain(self) -> Json:
         """The agent's account of its last action. Asking never causes a fault."""

@@ -60,9 +60,9 @@ class Referee:
         """Adds the players' moves to the `actions` chosen outside, and plays one step."""
         world, state, players = self.world, stepper.state, self.players
         faults: tuple[Fault, ...] = ()
-        for role in players:
+        for role, player in players.items():
             try:
-                actions[role] = action = players[role].act(world.observe(state, role))
+                actions[role] = action = player.act(player.view(world, state, role))
                 world.check_action(state, role, action)
             except AgentFailure as failure:
                 faults += (failure.as_fault(role, world.steps(state) + 1),)

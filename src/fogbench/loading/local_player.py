@@ -30,7 +30,7 @@ class LocalPlayer(Player):
     """An agent in this process. It is safe from accidents but not from cheating."""
 
     def __init__(self, spec: WorldSpec, entrant: Entrant, clock: MoveClock | None = None) -> None:
-        self.planner = entrant.planner
+        self.planner, self.sees_state = entrant.planner, entrant.sees_state
         self._code = agent_code(spec, entrant)
         self._scope, self._watch = self._code.scope, self._code.watch
         self._read_action = spec.actions.read

@@ -8,15 +8,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 from os import PathLike, fspath
+from os.path import abspath
 from pathlib import Path
 
 from fogbench.core.agent import AgentClass
 from fogbench.core.capabilities.layout import LAYOUT
 from fogbench.core.capabilities.program import MANIFEST, entry_files
 from fogbench.core.capabilities.submission import SUBMISSION
-from fogbench.core.entrant import NO_SOURCE, SUPPLIED, VERSION_PREFIX, AgentSource, Entrant
+from fogbench.core.entrant import (
+    NO_SOURCE,
+    STATE_MARK,
+    SUPPLIED,
+    VERSION_PREFIX,
+    AgentSource,
+    Entrant,
+)
 from fogbench.core.errors import InputError, unknown_name
-from fogbench.core.options import Json, split_assignments
+from fogbench.core.options import SWITCH, Json, read_value, split_assignments
 from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
@@ -44,9 +52,8 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
     else:
         entrant = _path_entrant(spec, target)
     suffix = "".join(f",{assignment}" for assignment in assignments)
-    return replace(
-        entrant, name=entrant.name + suffix, source=entrant.source + suffix, options=options
-    )
+    name = entrant.name + suffix + STATE_MARK * entrant.sees_state
+    return replace(entrant, name=name, source=entrant.source + suffix, options=options)
 
 
 def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -> Entrant:
@@ -112,17 +119,33 @@ def _builtin_entrant(spec: WorldSpec, name: str, options: Mapping[str, Json]) ->
         return entrant
     if builtin.file_option not in options:
         raise InputError(f"{name} needs a file, as in {name},{builtin.file_option}=FILE.")
-    file = at_home(str(options[builtin.file_option]))
-    if not file.is_file():
-        raise InputError(f"{file}: there is no such file for {name}. Check the path.")
-    copy = copy_files(file.absolute().parent, [file.name])
+    file = Path(abspath(at_home(str(options[builtin.file_option]))))  # noqa: PTH100
+    names = tuple(f.relative_to(file.parent).as_posix() for f in _option_files(spec, name, file))
+    copy = copy_files(file.parent, names)
+    switch = builtin.state_option or ""
     return replace(
         entrant,
         content_hash=f"{identity} {copy.content_hash}",
         file=copy.folder / file.name,
-        file_names=(file.name,),
+        file_names=names,
         copy=copy,
+        sees_state=read_value(switch, SWITCH, options.get(switch, False)),
     )
+
+
+def _option_files(spec: WorldSpec, name: str, path: Path) -> list[Path]:
+    """The file, or a folder's for each role. ONNX may keep weights beside it, in `FILE.data`."""
+    if path.is_file():
+        return [file for file in (path, Path(f"{path}.data")) if file.is_file()]
+    if not path.is_dir():
+        raise InputError(f"{path}: there is no such file for {name}. Check the path.")
+    files = [file for role in spec.roles for file in path.glob(f"{role}.*") if file.is_file()]
+    if not files:
+        raise InputError(
+            f"{path} is a folder with no file named for a role, such as {spec.roles[0]}.onnx. "
+            f"Give {name} the file itself."
+        )
+    return sorted(files)
 
 
 def _class_entrant(spec: WorldSpec, agent_class: AgentClass) -> Entrant:

@@ -39,6 +39,8 @@ def evaluate_exactly(
             "Exact evaluation takes one file, not a folder. To play each file once, "
             f"replace --exact with -n {len(settings.files)}."
         )
+    if any(entrant.sees_state for entrant in entrants):
+        raise InputError("Exact evaluation follows observations, not states. Drop --exact.")
     tree = settings.spec.need(EXACT).observation_tree(settings.world_options())
     agents: list[AgentSummary] = []
 

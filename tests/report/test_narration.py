@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import fogbench
 from fogbench.core.world import SOLO
+from fogbench.report.narration import Narrator
 from fogbench.report.replay_data import ReplayEncoder, pack
 
 KEYS = "intentions drop pick goal goals plan choice by options action value note memories calls"
@@ -49,3 +50,16 @@ def test_an_agent_may_explain_itself_in_any_form(world, limit):
             assert understood or data["explanations"] == {1: {SOLO: told}}
 
         check()
+
+
+def test_the_planner_has_only_the_panels_that_it_fills_and_no_finished_intention():
+    played = fogbench.play("stones", "planner")
+    with played.settings.open_world() as world:
+        moments = list(Narrator(played.settings.spec, world).moments(played.frames))
+    for frame, moment in list(zip(played.frames, moments, strict=True))[1:]:
+        panels = {panel.title: panel for panel in moment.views[SOLO].panels}
+        assert not any(title.startswith("Goals") for title in panels)
+        to_pick, to_drop = (panels[f"Intentions to {verb}"].rows for verb in ("pick", "drop"))
+        assert set(to_pick) <= {(f"({x},{y})",) for x, y in frame.state.stones}
+        assert not set(to_drop) & {(f"({x},{y})",) for x, y in frame.state.dropped}
+    assert len(played.frames[-1].state.dropped) > 1

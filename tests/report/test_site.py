@@ -6,8 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from fogbench import InputError, evaluate, open_run
+from fogbench import InputError, evaluate, open_run, play
 from fogbench.course.tournament.round_robin import tournament
+from fogbench.report import picks
 from fogbench.report import tournament as tournament_report
 from fogbench.report.folder import default_folder
 from fogbench.report.site import write_tour
@@ -235,3 +236,100 @@ def test_cards_are_told_apart_by_their_files(tmp_path):
     with open_run(a) as first, open_run(b) as second, open_run(old) as third:
         front = write_tour([first, second, third], tmp_path / "tour").read_text("utf-8")
     assert re.findall("<code>(.*?)</code>", front) == ["a.fog", "new/b.fog", "old/b.fog"]
+
+
+def test_a_small_run_is_held_whole(report, cave_run, replays):
+    index = report(cave_run)
+    assert "holds every episode: 24 in all" in index.read_text("utf-8")
+    assert len(replays(index)) == 24
+
+
+def test_a_large_run_says_what_it_holds_and_takes_more(cli, replays, tmp_path, monkeypatch):
+    monkeypatch.setattr(picks, "SMALL_RUN_EPISODES", 10)
+    options = {"max_steps": 9}
+    evaluate("wumpus", ["simple", "logical"], n=60, options=options, jobs=1, out=tmp_path / "r.fog")
+    index = tmp_path / "r-report/index.html"
+    cli("report", "r.fog")
+    held = replays(index)
+    assert f"holds {len(held)} of the run’s 120 episodes" in index.read_text("utf-8")
+    assert all(len(data["rivals"]) == 1 for data in held.values())
+    a, b, *_ = (number for number in range(60) if f"1-{number}" not in held)
+    cli("report", "r.fog", "--episode", a, "--episode", b)
+    assert replays(index).keys() - held.keys() == {f"1-{a}", f"2-{a}", f"1-{b}", f"2-{b}"}
+    assert not broken_links(index)
+    for number in (60, -1, 10**30):
+        assert "no episode" in cli("report", "r.fog", "--episode", number, status=2).stderr
+
+
+def test_one_late_episode_is_a_whole_run(report, replays, tmp_path):
+    play("stones", "planner", options={"max_cycles": 200}, episode=1057, out=tmp_path / "one.fog")
+    index = report(tmp_path / "one.fog")
+    assert "partial" not in index.read_text("utf-8")
+    assert "killed the monster" in index.read_text("utf-8")
+    assert list(replays(index)) == ["1-1057"]
+
+
+def test_an_episode_without_explanations_says_why(report, replays, tmp_path, monkeypatch):
+    for module in ("fogbench.runs.execute.resume", "fogbench.report.replays"):
+        monkeypatch.setattr(f"{module}.EXPLAINED_EPISODES", 1)
+    evaluate("stones", "bdi", n=2, options={"max_cycles": 3}, jobs=1, out=tmp_path / "run.fog")
+    found = replays(report(tmp_path / "run.fog"))
+    assert found["1-0"]["notice"] == ""
+    assert "--episode 1 --out" in found["1-1"]["notice"]
+
+
+def test_several_teams_each_get_their_part(cli, class_run, everything, tmp_path):
+    both = ("report", class_run, "--out", "parts", "--team", "fast", "--team")
+    assert "Did you mean" in cli(*both, "borken", status=2).stderr
+    assert not (tmp_path / "parts").exists()
+    pages = json.loads(cli(*both, "broken", "--json").stdout)["teams"]
+    assert pages == {team: f"parts/{team}/index.html" for team in ("fast", "broken")}
+    assert "secret-of-broken" in everything(tmp_path / pages["broken"])
+    assert "secret-of-broken" not in everything(tmp_path / pages["fast"])
+
+
+def test_a_damaged_run_leaves_no_half_report(cli, cave_run, tmp_path):
+    def files():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    cli("report", "cave.fog")
+    (tmp_path / "empty").mkdir()
+    change(cave_run, "UPDATE episodes SET actions = '{' WHERE number = 11 AND lineup = 2")
+    before = files()
+    for folder in ("cave-report", "empty", "new/deep"):
+        assert "corrupt" in cli("report", "cave.fog", "--out", folder, status=2).stderr
+    assert files() == before
+
+
+def test_a_teams_page_says_why_it_has_its_rank(report, class_run):
+    page = next(report(class_run).parent.glob("pages/*-broken.html")).read_text("utf-8")
+    assert re.search(r"Behind team <b>&lt;img.*</b>, with \d wins? to their \d", page)
+    assert re.search(r"#episode=[\d-]+&amp;back=pages/\d-broken.html&amp;view=", page)
+
+
+def test_each_episode_replays_in_its_own_file(evaluated, write, replays):
+    for size in (3, 4):
+        cave = write(f"caves/{size}.txt", f"size {size}\nwumpus {size} {size}\ngold 1 {size}\n")
+    found = replays(evaluated("wumpus", "logical", n=4, options={"cave": cave.parent}))
+    titles = [found[f"1-{number}"]["title"] for number in range(3)]
+    assert titles == ["episode 0, 3.txt", "episode 1, 4.txt", "episode 2, 3.txt"]
+
+
+def test_a_models_calls_and_fallbacks_are_shown_in_any_world(evaluated, replays):
+    class Agent:
+        def act(self, percept):
+            return "left"
+
+        def explain(self):
+            call = {"purpose": "move", "prompt": "Go.", "reply": "?", "reasoning": "Hmm."}
+            return {"by": "fallback", "calls": [call, call | {"reply_tokens": 7}]}
+
+        def counters(self):
+            return {"fallbacks": 1, "choices": 3}
+
+    index = evaluated("wumpus", Agent, options={"max_steps": 1})
+    assert "25% of moves by fallback" in index.read_text("utf-8")
+    (data,) = replays(index).values()
+    assert ["Passage", "Reasoning for the move, call 2", "Hmm.", False] in data["parts"]
+    assert "a fallback chose" in data["marks"][0]["text"]
+    assert data["explanations"] == {"1": {"agent": {"by": "fallback"}}}

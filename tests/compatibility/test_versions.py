@@ -11,7 +11,7 @@ import pytest
 import fogbench
 from fogbench.core.registry import world_spec
 from tests.compatibility.interface import WORLDS
-from tests.support.fiction import model_server
+from tests.support.models import model_server
 
 FOLDER = Path(__file__).parent
 PLAY_BY_VERSION = json.loads((FOLDER / "builtin_play.json").read_text("utf-8"))

@@ -5,14 +5,13 @@ import pytest
 import fogbench
 from fogbench import InputError
 from fogbench.runs.ablation import ablate
-from tests.support.fiction import model_server
+from tests.support.models import model_server
 
 pytest.importorskip("jericho")
 
 
 @pytest.mark.slow
 def test_one_command_compares_the_whole_agent_with_each_variant_and_baseline(cli):
-    pytest.importorskip("openai")
     with model_server(lambda prompt: "1") as (url, _):
         command = ["ablate", "fiction", f"llm,base_url={url}", "random", "-n", 2]
         result = json.loads(cli(*command, "--set", "max_steps=1", "--json").stdout)

@@ -16,7 +16,20 @@ Seed = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    Option("--jobs", "-j", help="Processes to use. By default all cores, once a run proves long."),
+    Option(
+        "--jobs",
+        "-j",
+        help="Processes to use. By default all cores, once a run proves long. "
+        "With a language model: episodes at once, by default 8.",
+    ),
+]
+Llm = Annotated[
+    str | None,
+    Option(
+        "--llm",
+        metavar="base_url=URL,model=NAME",
+        help="A language model for the agents whose constructor names llm.",
+    ),
 ]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")

@@ -10,7 +10,14 @@ from fogbench.core.spec import WorldSpec
 
 WORLDS = "fogbench.worlds"
 """Both the package of built-in worlds and the entry point's group."""
-GENERAL_AGENTS: dict[str, BuiltinAgent] = {}
+GENERAL_AGENTS: dict[str, BuiltinAgent] = {
+    "llm": BuiltinAgent(
+        "fogbench.llm.agent:LlmAgent",
+        "A language model, told the rules and all that has happened, in words.",
+        version=1,
+        uses_model=True,
+    ),
+}
 """Agents that play any world. A constructor that names `spec` is given the world's `WorldSpec`."""
 
 

@@ -15,6 +15,7 @@ from fogbench.core.agent import AgentClass
 from fogbench.core.capabilities.layout import LAYOUT
 from fogbench.core.capabilities.program import MANIFEST, entry_files
 from fogbench.core.capabilities.submission import SUBMISSION
+from fogbench.core.capabilities.words import WORDS
 from fogbench.core.entrant import (
     NO_SOURCE,
     STATE_MARK,
@@ -28,6 +29,7 @@ from fogbench.core.options import SWITCH, Json, read_value, split_assignments
 from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
+from fogbench.llm.entrants import with_own_model
 from fogbench.loading.archives import Refusal, archive_stem
 from fogbench.loading.class_copy import PortableClass
 from fogbench.loading.content_hash import hash_files, local_modules, submission_files
@@ -53,7 +55,11 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
         entrant = _path_entrant(spec, target)
     suffix = "".join(f",{assignment}" for assignment in assignments)
     name = entrant.name + suffix + STATE_MARK * entrant.sees_state
-    return replace(entrant, name=name, source=entrant.source + suffix, options=options)
+    entrant = replace(entrant, name=name, source=entrant.source + suffix, options=options)
+    if entrant.builtin and builtin_agents(spec)[entrant.builtin].uses_model:
+        spec.need(WORDS)
+        return with_own_model(entrant)
+    return entrant
 
 
 def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -> Entrant:
@@ -178,7 +184,7 @@ def _makes_agents(candidate: object) -> bool:
     if inspect.isfunction(candidate) or inspect.ismethod(candidate):
         parameters = inspect.signature(candidate).parameters.values()
         needed = (p for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL)
-        return all(parameter.name in SUPPLIED for parameter in needed)
+        return all(parameter.name in (*SUPPLIED, "llm") for parameter in needed)
     return True
 
 

@@ -13,6 +13,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
 from fogbench.core.world import Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.llm.entrants import ModelSource
 from fogbench.runs.exact import evaluate_exactly
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
@@ -48,6 +49,7 @@ def evaluate(
     isolate: bool | None = None,
     tier: str | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    llm: ModelSource | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
     """Plays `n` episodes of each agent on the same worlds, and compares the agents.
@@ -66,9 +68,12 @@ def evaluate(
         out: A run file that stores the episodes. Those that it already holds are reused.
         csv: A CSV file to write, with a row for each episode.
         jobs: The number of processes. By default a long run takes every core.
+            With a language model, it is the number of episodes at once, by default 8.
         isolate: Whether users' agents run in a sandbox. By default all but single files do.
         tier: The isolation tier to demand. By default, the strongest on offer.
         memory_mb: The memory limit of an isolated agent.
+        llm: A language model for the agents whose constructor names `llm`, as text such as
+            `base_url=URL,model=NAME` or as a mapping.
         progress: Called with the episodes done and the episodes in all.
 
     Returns:
@@ -88,12 +93,12 @@ def evaluate(
     options = written_options(spec.options, options or {})
     table = None if csv is None else at_home(csv)
     check_csv_paths([table], keep=[None if out is None else at_home(out)])
-    entrants = _entrants(spec, agents or default_agents(spec, options), isolate)
-    role = _scored_role(spec, role)
-    opponents = _opponents(spec, against, options, isolate)
+    entrants = _entrants(spec, agents or default_agents(spec, options), isolate, llm)
+    role = scored_role(spec, role)
+    opponents = opponents_of(spec, against, options, isolate, llm)
     if exact and (n is not None or out is not None):
         raise InputError("Exact evaluation plays no episodes to count or store: drop -n and --out.")
-    n = _episode_count(spec, n, len(file_names(options)))
+    n = episode_count(spec, n, len(file_names(options)))
     executor = choose_executor(jobs)
     settings = make_settings(
         EVALUATION,
@@ -126,14 +131,15 @@ def _entrants(
     spec: WorldSpec,
     agents: AgentSource | Sequence[AgentSource] | Mapping[str, AgentSource],
     isolate: bool | None,
+    llm: ModelSource | None,
 ) -> list[Entrant]:
     if not isinstance(agents, Mapping):
-        return with_distinct_names(resolve_entrants(spec, as_sources(agents), isolate))
-    entrants = resolve_entrants(spec, list(agents.values()), isolate)
+        return with_distinct_names(resolve_entrants(spec, as_sources(agents), isolate, llm))
+    entrants = resolve_entrants(spec, list(agents.values()), isolate, llm)
     return [entrant.renamed(str(name)) for name, entrant in zip(agents, entrants, strict=True)]
 
 
-def _episode_count(spec: WorldSpec, n: int | None, files: int) -> int:
+def episode_count(spec: WorldSpec, n: int | None, files: int) -> int:
     """Checks the count. By default each file of a folder is played equally often."""
     if n is None:
         return spec.episodes + -spec.episodes % (files or 1)
@@ -147,20 +153,21 @@ def _episode_count(spec: WorldSpec, n: int | None, files: int) -> int:
     return n
 
 
-def _scored_role(spec: WorldSpec, role: Role | None) -> Role:
+def scored_role(spec: WorldSpec, role: Role | None) -> Role:
     if role is not None and role not in spec.roles:
         raise unknown_name(f"role in {spec.name}:", role, spec.roles)
     return role or spec.roles[0]
 
 
-def _opponents(
+def opponents_of(
     spec: WorldSpec,
     against: AgentSource | None,
     options: Mapping[str, object],
-    isolate: bool | None,
+    isolate: bool | None = None,
+    llm: ModelSource | None = None,
 ) -> list[Entrant]:
     if len(spec.roles) > 1:
-        return resolve_entrants(spec, [against or default_agents(spec, options)[-1]], isolate)
+        return resolve_entrants(spec, [against or default_agents(spec, options)[-1]], isolate, llm)
     if against is not None:
         raise InputError(f"The world {spec.name} has one role, so there is nobody to be against.")
     return []

@@ -34,6 +34,8 @@ class _Fork(NamedTuple):
 def evaluate_exactly(
     settings: Settings, entrants: Sequence[Entrant], progress: Progress | None
 ) -> Evaluation:
+    if any(entrant.model is not None for entrant in entrants):
+        raise InputError("Exact evaluation would ask a model without end. Replace --exact with -n.")
     if settings.files:
         raise InputError(
             "Exact evaluation takes one file, not a folder. To play each file once, "

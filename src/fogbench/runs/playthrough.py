@@ -3,6 +3,7 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from typing import Any, TypeAlias
@@ -21,6 +22,8 @@ from fogbench.core.spec import WorldSpec
 from fogbench.core.stepper import Stepper, replay
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.llm.entrants import ModelSource, with_run_model
+from fogbench.llm.service import ModelService
 from fogbench.loading.resolve import resolve_entrant
 from fogbench.runs.execute.players import catch_up, open_referee
 from fogbench.runs.execute.resume import MAX_EPISODES
@@ -90,6 +93,7 @@ def play(
     isolate: bool | None = None,
     tier: str | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    llm: ModelSource | None = None,
     watch: Watcher | None = None,
 ) -> Playthrough:
     """Plays one episode: the one that `evaluate` plays under the same seed and number.
@@ -104,6 +108,7 @@ def play(
         isolate: Whether users' agents run in a sandbox. By default all but single files do.
         tier: The isolation tier to demand. By default, the strongest on offer.
         memory_mb: The memory limit of an isolated agent.
+        llm: A language model for the agents that name `llm`, as in `evaluate`.
         watch: Called with the world and each frame, as the episode is played.
 
     Returns:
@@ -130,7 +135,7 @@ def play(
     seats = {
         role: agent
         if isinstance(agent, Player | Person)
-        else resolve_entrant(spec, agent).with_isolation(isolate)
+        else with_run_model(resolve_entrant(spec, agent).with_isolation(isolate), llm)
         for role, agent in zip(spec.roles, [*agents, *stand_ins], strict=True)
     }
     entrants = {role: seat for role, seat in seats.items() if isinstance(seat, Entrant)}
@@ -141,10 +146,10 @@ def play(
     seeds = EpisodeSeeds(settings.seed, episode)
     if out is None:
         return play_episode(settings, seats, seeds, watch)
-    with start_run(out) as run:
+    with start_run(out) as run, closing(ModelService(run.path)) as models:
         lineup = Lineup({role: _as_entrant(seat) for role, seat in seats.items()})
         stored = run.plan_one(settings, lineup, episode)
-        playthrough = play_episode(settings, seats, seeds, watch)
+        playthrough = play_episode(settings, seats, seeds, watch, models)
         run.add(stored.id, [to_row(episode, playthrough.episode)], playthrough._footprints)
     return playthrough
 
@@ -201,6 +206,7 @@ def play_episode(
     seats: Mapping[Role, Seat],
     seeds: EpisodeSeeds,
     watch: Watcher | None = None,
+    models: ModelService | None = None,
 ) -> Playthrough:
     """Plays one episode, and shows each frame to `watch` as it comes."""
     people = {role: seat for role, seat in seats.items() if isinstance(seat, Person)}
@@ -208,7 +214,7 @@ def play_episode(
     frames: list[Frame] = []
     with (
         settings.open_world(seeds.number) as world,
-        open_referee(settings, world, agents) as referee,
+        open_referee(settings, world, agents, models) as referee,
     ):
         catch_up(referee, settings, seeds)
         stepper = Stepper(settings.spec, world, seeds.world_rng())

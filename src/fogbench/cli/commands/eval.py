@@ -50,6 +50,7 @@ def command(
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
+    llm: flags.Llm = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Play many episodes, and compare agents on the same worlds."""
@@ -96,12 +97,14 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
+            llm=llm,
             progress=progress,
         )
     if intake and out:
         with open_run(out) as run, progress_bar("Checking") as progress:
             intake.keep_in(run)
-            record_checks(run, intake.entrants, progress)
+            # A check would ask the model outside the run's caps, so there the episodes stand in.
+            record_checks(run, [] if llm else intake.entrants, progress)
     if as_json:
         found = {"intake": intake.to_json()} if intake else {}
         return print_json(evaluation.to_json() | found, stdout)

@@ -52,6 +52,7 @@ def command(
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
+    llm: flags.Llm = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Play one episode, and show it as it goes."""
@@ -99,6 +100,7 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
+            llm=llm,
             watch=None if HUMAN in names else watch,
         )
         if HUMAN in names:

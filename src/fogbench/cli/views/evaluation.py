@@ -9,6 +9,7 @@ from fogbench.cli.output import table
 from fogbench.core.faults import Fault
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.core.text import printable
+from fogbench.runs.results.fallbacks import fallback_share
 from fogbench.runs.results.formatting import amount, verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Evaluation
@@ -60,11 +61,13 @@ def _show_reuse(screen: Console, evaluation: Evaluation) -> None:
 def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:
     measured = dict.fromkeys(name for agent in evaluation.agents for name in agent.metrics)
     names = [name for name in spec.metrics if name in measured]
-    means = table("agent", *names, "faults")
-    for agent in evaluation.agents:
+    shares = [_fallbacks(agent) for agent in evaluation.agents]
+    means = table("agent", *names[:1], *["fallbacks"] * any(shares), *names[1:], "faults")
+    for agent, share in zip(evaluation.agents, shares, strict=True):
         cells = [
             _cell(agent.metrics.get(name), spec.metrics[name], evaluation.exact) for name in names
         ]
+        cells[1:1] = [Text(share, "" if share == "0%" else "bold red")] * any(shares)
         label = printable(agent.name) + (" (planner)" if agent.planner else "")
         means.add_row(label, *cells, f"{agent.faults:,}")
     screen.print(means)
@@ -78,6 +81,13 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
             screen.print(printable(f"\n{agent.name} counted, per episode: {', '.join(counted)}."))
         if agent.aids:
             screen.print(printable(f"\n{agent.name} had these aids: {', '.join(agent.aids)}."))
+
+
+def _fallbacks(agent: AgentSummary) -> str:
+    """The share of its moves for which its model gave no usable answer."""
+    if not {"fallbacks", "choices"} <= agent.metrics.keys():
+        return ""
+    return fallback_share(agent.metrics["fallbacks"].mean, agent.metrics["choices"].mean)
 
 
 def _cell(estimate: Estimate | None, metric: Metric, exact: bool) -> Text:

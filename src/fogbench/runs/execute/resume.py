@@ -8,6 +8,8 @@ from fogbench.core.errors import InputError, warn
 from fogbench.loading.identity.source import unseeded_chance
 from fogbench.loading.scratch import remove_those_of_killed_processes
 from fogbench.runs.execute.batches import EpisodeBatch, Executor, NextNumbers, batch_numbers
+from fogbench.runs.execute.threads import play_with_models
+from fogbench.runs.results.fallbacks import fallback_remarks
 from fogbench.runs.store.plan import TOURNAMENT, Lineup, Lineups, Settings
 from fogbench.runs.store.reader import StoredLineup
 from fogbench.runs.store.writer import RunWriter
@@ -44,17 +46,19 @@ def complete_run(
     total = episodes * len(stored)
     done = reused = sum(map(run.played, stored))
     sizes: dict[int, int] = {}
+    with_model = {s.id: s for s, lineup in zip(stored, lineups, strict=True) if lineup.uses_model}
 
-    def batches() -> Iterator[EpisodeBatch]:
+    def batches(use_model: bool) -> Iterator[EpisodeBatch]:
         # Line-ups take turns, so that a run that is cut short can still be compared in pairs.
         turns: Iterable[_Turn] = (
             (kept, lineup, batch_numbers(settings, lineup, run.missing(kept)))
             for kept, lineup in zip(stored, lineups, strict=True)
+            if lineup.uses_model == use_model
         )
         while turns:
             unfinished = []
             for kept, lineup, next_numbers in turns:
-                if numbers := next_numbers(sizes.get(kept.id, 1)):
+                if numbers := next_numbers(1 if use_model else sizes.get(kept.id, 1)):
                     # A user's explain() may change their agent, so it is called with no file too.
                     explains = run.path or not all(e.builtin for e in lineup.entrants.values())
                     explain_below = EXPLAINED_EPISODES if explains else 0
@@ -65,7 +69,12 @@ def complete_run(
 
     if progress:
         progress(done, total)
-    with closing(executor.play(batches())) as played_batches:
+    playing = (
+        play_with_models(executor, run.path, batches)
+        if with_model
+        else executor.play(batches(False))
+    )
+    with closing(playing) as played_batches:
         for played in played_batches:
             run.add(played.lineup_id, played.rows, played.footprints)
             count = len(played.rows)
@@ -75,7 +84,11 @@ def complete_run(
             done += count
             if progress:
                 progress(done, total)
-    for remark in [*run.remarks(), *_chance_remarks(lineups)]:
+    for remark in [
+        *run.remarks(),
+        *_chance_remarks(lineups),
+        *fallback_remarks(run, with_model.values()),
+    ]:
         warn(remark)
     return Completed(stored, done - reused, reused)
 

@@ -17,6 +17,7 @@ from fogbench.core.text import shortened
 from fogbench.core.world import AnyWorld, Role
 from fogbench.isolation.choose import choose_isolation
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB, Isolation
+from fogbench.llm.entrants import ModelSource, with_run_model
 from fogbench.loading.resolve import resolve_entrant
 
 EVALUATION, TOURNAMENT = "eval", "tournament"
@@ -97,6 +98,10 @@ class Lineup:
     pairing: tuple[str, ...] = ()
     """Joins the episodes' seeds. See `EpisodeSeeds`."""
 
+    @property
+    def uses_model(self) -> bool:
+        return any(entrant.model is not None for entrant in self.entrants.values())
+
 
 Lineups: TypeAlias = Iterable[Lineup]
 """Read more than once, so not an iterator."""
@@ -141,9 +146,13 @@ def as_sources(given: AgentSource | Sequence[AgentSource]) -> Sequence[AgentSour
 
 
 def resolve_entrants(
-    spec: WorldSpec, sources: Sequence[AgentSource], isolate: bool | None
+    spec: WorldSpec,
+    sources: Sequence[AgentSource],
+    isolate: bool | None,
+    llm: ModelSource | None = None,
 ) -> list[Entrant]:
-    return [resolve_entrant(spec, source).with_isolation(isolate) for source in sources]
+    entrants = (resolve_entrant(spec, source).with_isolation(isolate) for source in sources)
+    return [with_run_model(entrant, llm) for entrant in entrants]
 
 
 def with_distinct_names(entrants: Iterable[Entrant]) -> list[Entrant]:

@@ -76,6 +76,15 @@ class RunWriter(Run):
         with explained_errors(self.path), self._database:
             self._database.executemany(insert, rows)
 
+    def put(self, lineup_id: int, row: Row, *, overwrite: bool) -> bool:
+        """Stores one episode that may change later. Returns False if its number was taken."""
+        if self.frozen:
+            raise self._frozen_error()
+        insert = f"INSERT OR {'REPLACE' if overwrite else 'IGNORE'} INTO episodes VALUES "
+        with explained_errors(self.path), self._database:
+            values = f"({lineup_id:d}{', ?' * len(row)})"
+            return self._database.execute(insert + values, row).rowcount > 0
+
     def remarks(self) -> list[str]:
         """Says what may make the planned agents' scores differ from those of another run."""
         return [remark for log in self._logs.values() for remark in log.remarks()]

@@ -1,5 +1,6 @@
 """Submissions in the course's form: an `agent.py` with `PacmanAgent` and `GhostAgent`."""
 
+import inspect
 import symtable
 import warnings
 from functools import partial
@@ -42,14 +43,19 @@ def load(file: Path) -> AgentClass:
 class CourseAgent:
     """One of a submission's two classes, called as the course's framework calls it."""
 
-    def __init__(self, module: ModuleType, /, rules: Rules, role: Role) -> None:
+    def __init__(
+        self, module: ModuleType, /, rules: Rules, role: Role, llm: object | None = None
+    ) -> None:
         name = CLASSES[role]
         agent_class = getattr(module, name, None)
         if not callable(agent_class) or agent_class is getattr(framework, name):
             file = Path(str(module.__file__)).name
             raise AgentFailure(FaultKind.LOAD, f"{file} must define a class {name}.")
         # Some agents change their play on any other keyword, so they get no more than this.
-        agent = agent_class(pacman_speed=rules.speed[PACMAN]) if role == PACMAN else agent_class()
+        given: dict[str, object] = {"pacman_speed": rules.speed[PACMAN]} if role == PACMAN else {}
+        if llm is not None and "llm" in inspect.signature(agent_class).parameters:
+            given["llm"] = llm
+        agent = agent_class(**given)
         if not callable(getattr(agent, "step", None)):
             raise AgentFailure(FaultKind.LOAD, f"{name} must have a method step.")
         self._step = agent.step

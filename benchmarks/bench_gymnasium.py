@@ -20,6 +20,7 @@ from benchmarks.measure import Figure
 from benchmarks.stepping import WORLDS, Work, batch_steps, best_rates, single_steps
 
 CLIFF, WUMPUS, PEER = "fogbench/CliffCircular-v1", "fogbench/Wumpus-v0", "CliffWalking-v1"
+HIDESEEK = "fogbench/HideSeek-v0"
 ENVPOOL = "envpool==1.2.5"
 UNIT = "steps per CPU second"
 
@@ -45,12 +46,32 @@ def figures() -> Iterator[Figure]:
     ):
         yield Figure(name, rates[key], rates["sync"], UNIT, "SyncVectorEnv", at_least=target)
 
+    yield from hideseek_figures()
+
     try:
         envpool = float(_output(_envpool_python(), stepping.__file__).split()[-1])
     except (subprocess.CalledProcessError, OSError) as error:
         print(f"EnvPool was NOT measured: {getattr(error, 'stderr', error)}", file=sys.stderr)
     else:
         yield Figure("Cliff vector", rates["cliff"], envpool, UNIT, "EnvPool", at_least=60)
+
+
+def hideseek_figures() -> Iterator[Figure]:
+    """Beside the same game in `SyncVectorEnv`, with the same spaces and a random opponent."""
+    plain = gymnasium.make_vec(HIDESEEK, 64, "sync")
+    rates = best_rates(
+        {
+            "sync": batch_steps(plain, 64, 9, calls=50),
+            "one role": _vector(HIDESEEK, calls=200),
+            "both roles": _vector(HIDESEEK, calls=200, role="both"),
+            "one role with beliefs": _vector(HIDESEEK, calls=5, belief=True),
+        },
+        rounds=5,
+    )
+    peer = rates.pop("sync")
+    for name, rate in rates.items():
+        target = 100 if name == "one role" else None
+        yield Figure(f"Hide and seek, {name}", rate, peer, UNIT, "SyncVectorEnv", at_least=target)
 
 
 def _vector(env_id: str, calls: int = 1000, **arguments: Any) -> Work:

@@ -1,13 +1,16 @@
-"""Any world that has spaces, as a Gymnasium environment or a PettingZoo one."""
+"""Any world that has spaces, for Gymnasium, PettingZoo and Stable-Baselines3."""
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from fogbench.adapters.cost import CostInStep, VectorCostInStep
+from fogbench.core.errors import missing_extra
 
 if TYPE_CHECKING:
     from fogbench.adapters.parallel import WorldParallelEnv
+    from fogbench.adapters.sb3 import WorldVecEnv
 
-__all__ = ["CostInStep", "VectorCostInStep", "parallel_env"]
+__all__ = ["CostInStep", "VectorCostInStep", "parallel_env", "sb3_env"]
 
 
 def parallel_env(world: str, **arguments: Any) -> "WorldParallelEnv":
@@ -29,3 +32,28 @@ def parallel_env(world: str, **arguments: Any) -> "WorldParallelEnv":
     from fogbench.adapters.parallel import WorldParallelEnv  # PettingZoo only when it is used.
 
     return WorldParallelEnv(world, **arguments)
+
+
+def sb3_env(world: str, num_envs: int = 1, **arguments: Any) -> "WorldVecEnv":
+    """Makes a Stable-Baselines3 `VecEnv`, on the world's kernel if it has one.
+
+    Args:
+        world: The world's name.
+        num_envs: The number of environments.
+        arguments: What `gymnasium.make_vec` takes: the world's options, `role`, `against`,
+            `last_action`, `belief`, `full_state`, `max_episode_steps` and `render_mode`.
+
+    Returns:
+        The environments. Observations are in a `Box` or a `Dict` of them, and actions count from 0.
+
+    Raises:
+        InputError: An argument is wrong, or the world's actions are not numbered.
+
+    >>> fogbench.sb3_env("wumpus", 8).reset().shape
+    (8, 5)
+    """
+    if not find_spec("stable_baselines3"):
+        raise missing_extra("rl", "sb3_env")
+    from fogbench.adapters.sb3 import WorldVecEnv
+
+    return WorldVecEnv(world, num_envs, **arguments)

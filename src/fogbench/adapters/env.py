@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fogbench.adapters.rendering import RENDER_FPS, RENDER_MODES
 from fogbench.adapters.setup import Setup
 from fogbench.adapters.simulation import Simulation
-from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 
 if TYPE_CHECKING:
@@ -38,15 +38,13 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if max_episode_steps is None:
             max_episode_steps = _limit_given_to_make(inspect.currentframe())
         setup = Setup.read(world, max_episode_steps, options)
-        self._role = setup.spec.roles[0] if role is None else role
-        if self._role not in setup.spec.roles:
-            raise unknown_name(f"role in {world}:", str(role), setup.spec.roles)
+        self._role = setup.read_role(role)
         self._opponents = _opponents(setup, self._role, against)
         self._simulation = Simulation(setup, render_mode)
         self._seeded_from: np.random.Generator | None = None
         self.render_mode = render_mode
         self.metadata = self._simulation.renderer.metadata
-        self.observation_space = self._simulation.spaces[self._role].observation_space
+        self.observation_space = self._simulation.observers[self._role].space
         self.action_space = self._simulation.spaces[self._role].action_space
 
     def reset(
@@ -61,7 +59,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         for opponent in self._opponents:
             opponent.begin(simulation.world, int.from_bytes(source.bytes(16)))
         spaces = simulation.spaces[self._role]
-        return spaces.observation(simulation.state), spaces.info(simulation.state)
+        return simulation.observe(self._role), spaces.info(simulation.state)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         simulation, role = self._simulation, self._role
@@ -79,7 +77,8 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if faults:
             info["fault"] = "\n".join(fault.message for fault in faults)
         reward = float(step.rewards[role])
-        return spaces.observation(step.state), reward, step.terminated, step.truncated, info
+        observation = simulation.observe(role, action, step.terminated)
+        return observation, reward, step.terminated, step.truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, under the name that maskable learners look for."""

@@ -1,27 +1,31 @@
 """A Gymnasium vector environment on a world's compiled kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Dict
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from fogbench.adapters.action_checks import allowed_numbers, refused
+from fogbench.adapters.native import Native
 from fogbench.adapters.recycling import Recycler
 from fogbench.adapters.rendering import Renderer
 from fogbench.adapters.setup import Setup, as_reset_options, check_reset_options
 from fogbench.adapters.threads import Threads
-from fogbench.core.capabilities.vector import VECTOR, Array
+from fogbench.core.capabilities.vector import Array
 from fogbench.core.errors import InputError
 from fogbench.core.kernels import narrow
 from fogbench.core.options import read_value, whole_number
+from fogbench.learning.extras import parts_of
 
 
 class _View(NamedTuple):
-    observations: Array
+    observations: Any
+    """An array, or a dict of them."""
     info: dict[str, Array]
 
 
@@ -37,45 +41,42 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
 
     def __init__(
         self,
-        world: str,
-        num_envs: int,
+        setup: Setup,
+        native: Native,
         autoreset_mode: AutoresetMode,
-        *,
-        copy: bool = True,
-        threads: int | None = None,
-        render_mode: str | None = None,
-        max_episode_steps: int | None = None,
-        **options: Any,
+        copy: bool,
+        threads: int | None,
+        render_mode: str | None,
     ) -> None:
-        self._setup = setup = Setup.read(world, max_episode_steps, options)
+        self._setup = setup
         self._renderer = Renderer(setup.spec, render_mode)
         self._world = setup.new_world()
-        spaces = setup.spaces_type(self._world, setup.spec.roles[0])
-        assert isinstance(spaces.action_space, Discrete)
+        self._batch = native.batch
 
-        self.num_envs = num_envs
+        self.num_envs = num_envs = native.batch.size
         self.autoreset_mode = autoreset_mode
         self.render_mode = render_mode
         self.metadata = self._renderer.metadata
         self.metadata["autoreset_mode"] = autoreset_mode
-        self.single_observation_space = spaces.observation_space
-        self.single_action_space = spaces.action_space
-        self.observation_space = batch_space(spaces.observation_space, num_envs)
-        self.action_space = batch_space(spaces.action_space, num_envs)
+        self.single_observation_space = native.observation_space
+        self.single_action_space = native.action_space
+        self.observation_space = batch_space(native.observation_space, num_envs)
+        self.action_space = batch_space(native.action_space, num_envs)
 
         if threads is not None:
             threads = read_value("threads", whole_number(1, 1024), threads)
-        self._threads = Threads(num_envs, threads)
-        self._batch = setup.spec.need(VECTOR).BATCH(setup.options, num_envs)
+        self._threads = Threads(
+            num_envs, threads if native.shares_threads else 1, self._batch.seats
+        )
         self._started = False
-        self._allowed = allowed_numbers(spaces.action_space)
+        self._allowed = allowed_numbers(native.action_space)
         self._actions = np.zeros(num_envs, np.uint8)
-        space = self.observation_space
-        assert space.dtype is not None
-        self._observations = Recycler(space.shape or (), space.dtype)
+        parts = parts_of(self.observation_space)
+        self._observations = {key: Recycler(part.shape, part.dtype) for key, part in parts.items()}
+        self._has_parts = isinstance(self.observation_space, Dict)
         self._rewards = Recycler((num_envs,), np.float64)
         self._terminations, self._truncations = (Recycler((num_envs,), np.bool_) for _ in range(2))
-        self._info = {key: Recycler((num_envs,), t) for key, t in self._batch.info_types.items()}
+        self._info = {key: Recycler((num_envs,), t) for key, t in native.info_types.items()}
         outputs = self._new_outputs()
         self._in_place = None if copy else outputs
         self._info_keys = tuple(self._batch.whole_info(outputs.view.info))
@@ -86,7 +87,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         *,
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
-    ) -> tuple[Array, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         options = as_reset_options(options)
         which = self._read_reset_mask(options.pop("reset_mask", None))
         check_reset_options(options, self._setup.spaces_type.reset_options)
@@ -98,7 +99,7 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
             self.render()
         return observations, self._batch.whole_info(info) | self._masks(which)
 
-    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
         self._check_ready()
         self._read_actions(actions)
@@ -165,6 +166,8 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
             )
         if not self._started and not mask.all():
             raise InputError("reset_mask must be all True in the first reset.")
+        if (mask != mask[:: self._batch.seats].repeat(self._batch.seats)).any():
+            raise InputError("reset_mask must be the same for both rows of a game.")
         return mask
 
     def _seed(self, seed: int | Sequence[int | None] | None, which: Array) -> None:
@@ -188,11 +191,11 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
         """Moves the last view of each ended episode to `final_obs` and `final_info`."""
         ended = self._batch.ended.copy()
         if self._in_place:
-            final = view.observations.copy()
+            final = deepcopy(view.observations)
         else:
             # As in Gymnasium's own vectors, whose wrappers put transformed rows back in it.
             final = np.full(self.num_envs, None, object)
-            final[ended] = np.fromiter(view.observations[ended], object)
+            final[ended] = np.fromiter(_rows(view.observations, ended), object)
         final_info = self._batch.whole_info({key: a * ended for key, a in view.info.items()})
         self._batch.restart(ended, {})
         self._observe(view)
@@ -214,9 +217,18 @@ class KernelVectorEnv(VectorEnv):  # type: ignore[type-arg,unused-ignore]
 
     def _new_outputs(self) -> _Outputs:
         info = {key: recycler.empty() for key, recycler in self._info.items()}
-        view = _View(self._observations.empty(), info)
+        parts = {key: recycler.empty() for key, recycler in self._observations.items()}
+        view = _View(parts if self._has_parts else parts.popitem()[1], info)
         flags = self._terminations.empty(), self._truncations.empty()
         return _Outputs(view, self._rewards.empty(), *flags)
+
+
+def _rows(observations: Any, which: Array) -> Iterable[Any]:
+    """A copy of each observation that the mask picks."""
+    if not isinstance(observations, dict):
+        return np.asarray(observations[which])
+    rows = zip(*(part[which] for part in observations.values()), strict=True)
+    return (dict(zip(observations, row, strict=True)) for row in rows)
 
 
 def _as_array(given: Any) -> Array:

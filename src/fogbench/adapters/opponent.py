@@ -8,6 +8,7 @@ from fogbench.core.entrant import AgentSource
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 from fogbench.core.player import Player
+from fogbench.core.registry import builtin_agents
 from fogbench.core.world import AnyWorld, Role
 from fogbench.loading.resolve import resolve_entrant
 from fogbench.runs.execute.players import make_player
@@ -22,7 +23,8 @@ class Opponent:
         self._entrant = entrant = resolve_entrant(setup.spec, source)
         if entrant.planner:
             raise InputError(f"against cannot be the planner {entrant.name}. Choose another agent.")
-        if entrant.builtin is not None and (check := setup.spec.agents[entrant.builtin].check):
+        builtins = builtin_agents(setup.spec)
+        if entrant.builtin is not None and (check := builtins[entrant.builtin].check):
             check(setup.options)
         self._player: Player | None = None
         self._seed = 0
@@ -39,7 +41,7 @@ class Opponent:
         """Raises `AgentFailure` for a fault."""
         player = self._player or self._catch_up(world)
         self._states.append(state)
-        action = player.act(world.observe(state, self.role))
+        action = player.act(player.view(world, state, self.role))
         world.check_action(state, self.role, action)
         return action
 
@@ -65,5 +67,5 @@ class Opponent:
     def _catch_up(self, world: AnyWorld) -> Player:
         player = self._start(world)
         for state in self._states:
-            player.act(world.observe(state, self.role))
+            player.act(player.view(world, state, self.role))
         return player

@@ -1,6 +1,7 @@
 """All the roles of any world as a PettingZoo parallel environment."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from gymnasium import Space
@@ -31,8 +32,10 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
         spaces = self._simulation.spaces
         self.possible_agents = list(spaces)
         self.agents: list[Role] = []
-        self.observation_spaces = {role: spaces[role].observation_space for role in spaces}
+        self.observation_spaces = {role: self._simulation.observers[role].space for role in spaces}
         self.action_spaces = {role: spaces[role].action_space for role in spaces}
+        with suppress(InputError):  # PettingZoo takes the attribute to mean that `state` works.
+            self.state_space = spaces[self.possible_agents[0]].state_space()
 
     def observation_space(self, agent: Role) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -50,7 +53,7 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
         given = as_reset_options(options)
         self._simulation.reset({key: given[key] for key in known if key in given})
         self.agents = list(self.possible_agents)
-        return self._observations(), self._infos()
+        return {role: self._simulation.observe(role) for role in self.agents}, self._infos()
 
     def step(self, actions: Mapping[Role, Any]) -> tuple[ByRole, ByRole, ByRole, ByRole, ByRole]:
         simulation, roles = self._simulation, self.agents
@@ -64,24 +67,24 @@ class WorldParallelEnv(ParallelEnv):  # type: ignore[misc,type-arg,unused-ignore
         if simulation.ended:
             self.agents = []
         return (
-            self._observations(),
+            {role: simulation.observe(role, actions[role], step.terminated) for role in roles},
             {role: float(step.rewards[role]) for role in roles},
             dict.fromkeys(roles, step.terminated),
             dict.fromkeys(roles, step.truncated),
             self._infos(),
         )
 
+    def state(self) -> Any:
+        """The full state, for learners that are trained centrally."""
+        if self._simulation.state is None:
+            raise self._simulation.reset_needed("state")
+        return self._simulation.spaces[self.possible_agents[0]].full_state(self._simulation.state)
+
     def render(self) -> Any:
         return self._simulation.render()
 
     def close(self) -> None:
         self._simulation.close()
-
-    def _observations(self) -> ByRole:
-        return {
-            role: view.observation(self._simulation.state)
-            for role, view in self._simulation.spaces.items()
-        }
 
     def _infos(self) -> ByRole:
         return {

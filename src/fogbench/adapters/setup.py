@@ -2,15 +2,16 @@
 
 import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fogbench.core.capabilities.spaces import SPACES, Spaces
 from fogbench.core.errors import InputError, unknown_name
-from fogbench.core.options import Kind, Options, read_options, read_value, whole_number
+from fogbench.core.options import SWITCH, Kind, Options, read_options, read_value, whole_number
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
-from fogbench.core.world import AnyWorld
+from fogbench.core.world import AnyWorld, Role
+from fogbench.learning.extras import Extras
 
 NO_LIMIT = -1
 """Gymnasium's own value of `max_episode_steps` for that."""
@@ -28,11 +29,16 @@ class Setup:
     world: str
     options: Options
     step_limit: int | None
+    extras: Extras = field(default_factory=Extras)
 
     @classmethod
     def read(cls, world: str, max_episode_steps: object, options: Mapping[str, Any]) -> "Setup":
         spec = world_spec(world)
         spec.require()
+        # A world's own option of the same name comes first.
+        switches = set(Extras._fields) - set(spec.options.__dataclass_fields__)
+        asked = {key: read_value(key, SWITCH, options[key]) for key in switches & set(options)}
+        options = {key: value for key, value in options.items() if key not in asked}
         own_limit, limit = spec.need(SPACES).SPACES.step_limit, None
         if max_episode_steps is not None:
             limit = read_value("max_episode_steps", _STEP_LIMIT, max_episode_steps)
@@ -41,7 +47,7 @@ class Setup:
         checked = read_options(spec.options, options)
         if own_limit and limit and limit < getattr(checked, own_limit):
             checked = read_options(spec.options, {**options, own_limit: limit})
-        return cls(world, checked, limit)
+        return cls(world, checked, limit, Extras(**asked))
 
     @property
     def spec(self) -> WorldSpec:
@@ -50,6 +56,12 @@ class Setup:
     @property
     def spaces_type(self) -> type[Spaces]:
         return self.spec.need(SPACES).SPACES
+
+    def read_role(self, role: Role | None) -> Role:
+        """The role that was asked for, or else the first."""
+        if role is not None and role not in self.spec.roles:
+            raise unknown_name(f"role in {self.world}:", str(role), self.spec.roles)
+        return role or self.spec.roles[0]
 
     def new_world(self) -> AnyWorld:
         return self.spec.rules[self.spec.rules_version](self.options)

@@ -13,6 +13,7 @@ from fogbench.core.faults import Fault
 from fogbench.core.seeds import Rng, run_rng
 from fogbench.core.stepper import Stepper
 from fogbench.core.world import Role, Transition
+from fogbench.learning.extras import Observer
 
 _RECORDED_STEPS = 10_000
 """The stepper's record is dropped this often, so that a very long episode takes no more memory."""
@@ -30,6 +31,7 @@ class Simulation:
         self._run_seed: int | None = None
         self._steps = 0
         self._build()
+        self.observers = {role: Observer(setup.extras, view) for role, view in self.spaces.items()}
 
     def _build(self) -> None:
         self.world = self.setup.new_world()
@@ -76,6 +78,10 @@ class Simulation:
     def _start_from(self, state: Any) -> None:
         self._stepper = Stepper(self.setup.spec, self.world, self._rng, state)
         self.state = self._stepper.state
+
+    def observe(self, role: Role, chosen: Any = None, terminated: bool = False) -> Any:
+        """Call it once after each reset, and once after each step with the role's action."""
+        return self.observers[role].observe(self.spaces[role], self.state, chosen, terminated)
 
     def read_action(self, role: Role, chosen: Any) -> Any:
         """The world's action for a member of the role's action space."""

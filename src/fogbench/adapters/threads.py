@@ -18,12 +18,13 @@ WORLDS_PER_THREAD = 32_768
 
 
 class Threads:
-    def __init__(self, size: int, count: int | None) -> None:
+    def __init__(self, size: int, count: int | None, seats: int = 1) -> None:
+        """The `seats` rows of one episode stay together."""
         if count is None:
             cores: int = vars(numba.config)["NUMBA_NUM_THREADS"]
             count = min(cores, size // WORLDS_PER_THREAD)
-        count = max(1, min(count, size))
-        edges = [size * number // count for number in range(count + 1)]
+        count = max(1, min(count, size // seats))
+        edges = [size // seats * number // count * seats for number in range(count + 1)]
         self._parts = [range(low, high) for low, high in pairwise(edges)]
         self._pool: ThreadPoolExecutor | None = None
         self._pool_process = 0

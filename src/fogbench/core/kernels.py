@@ -39,6 +39,16 @@ def next_fraction(stream: Any) -> tuple[Any, Any]:
 
 
 @kernel
+def draw_fractions(streams: Any) -> Any:
+    """Advances every stream, and gives a number from 0 up to 1 for each."""
+    fractions = np.empty(len(streams))
+    for index in range(len(streams)):
+        streams[index], fraction = next_fraction(streams[index])
+        fractions[index] = fraction / 2.0**FRACTION_BITS
+    return fractions
+
+
+@kernel
 def pick(fraction: int, count: int) -> tuple[int, int]:
     """A number below `count` (at most 2,048), and the rest of the fraction for another pick."""
     scaled = fraction * count

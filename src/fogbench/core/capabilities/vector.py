@@ -1,17 +1,19 @@
 """`vector.py`: many worlds stepped at once by compiled kernels, for `gymnasium.make_vec`.
 
-The module names a subclass of `Batch` as `BATCH`. The world has one role, and `Discrete` actions
-from 0 to 255. The adapter checks the actions, and sees to seeds, autoreset modes and threads.
+The module names a subclass of `Batch` as `BATCH`. With two roles, it is a `TwoSidedBatch`. Actions
+are `Discrete`, from 0 to 255. The adapter checks them, and sees to seeds, autoreset modes and
+threads.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.core.capability import Capability
+from fogbench.core.world import Role
 
 Array: TypeAlias = NDArray[Any]
 
@@ -29,12 +31,19 @@ class Batch(ABC):
 
     info_types: ClassVar[Mapping[str, type]] = {}
     """The arrays of `info` that `observe` fills."""
+    seats = 1
+    """How many rows of each array belong to one episode."""
 
     def __init__(self, options: Any, size: int) -> None:
         self.size = size
         self.streams = np.zeros(size, np.uint64)
         """Each world's own random state (see `core.kernels`), so threads change no result."""
         self.ended = np.zeros(size, np.bool_)
+
+    @classmethod
+    def supports(cls, options: Any) -> bool:
+        """Whether the kernel has the rules of these options. If not, the plain rules are used."""
+        return True
 
     @abstractmethod
     def restart(self, which: Array, options: Mapping[str, Any]) -> None:
@@ -47,8 +56,8 @@ class Batch(ABC):
         """One step. A world that had ended restarts instead, with no reward and neither flag."""
 
     @abstractmethod
-    def observe(self, part: range, observations: Array, info: Mapping[str, Array]) -> None:
-        """Writes what the agents of the worlds in `part` see into `observations` and `info`."""
+    def observe(self, part: range, observations: Any, info: Mapping[str, Array]) -> None:
+        """Writes what the agents in `part` see. A `Dict` space has an array for each key."""
 
     @abstractmethod
     def state(self, index: int) -> Any:
@@ -57,6 +66,29 @@ class Batch(ABC):
     def whole_info(self, info: dict[str, Array]) -> dict[str, Array]:
         """The filled arrays, and the keys that repeat them or never change."""
         return info
+
+
+class TwoSidedBatch(Batch):
+    """Many games between two roles, which have the same observation space.
+
+    Args:
+        options: The world's options.
+        size: The number of rows. A game has one for each of `roles`, next to each other.
+        roles: The learner's: both, or one while the kernel plays the other as `random` does.
+            A role with fewer actions than the number that it is given takes the remainder.
+        step_limit: Truncates an episode, where the world has no option for that.
+
+    >>> import gymnasium
+    >>> games = gymnasium.make_vec("fogbench/HideSeek-v0", num_envs=4, role="both")
+    >>> games.reset(seed=0)[0]["role"].tolist()
+    [[1, 0], [0, 1], [1, 0], [0, 1]]
+    """
+
+    def __init__(
+        self, options: Any, size: int, roles: Sequence[Role], step_limit: int | None
+    ) -> None:
+        super().__init__(options, size)
+        self.seats = len(roles)
 
 
 class HasBatch(Protocol):

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from fogbench.core.capabilities.spaces import Spaces
 from fogbench.core.seeds import Rng
 from fogbench.core.world import Role
-from fogbench.worlds.cliff.board import CELLS, SIDE, is_cliff, window
+from fogbench.worlds.cliff.board import CELLS, SIDE, TRACK_LENGTH, is_cliff, window
 from fogbench.worlds.cliff.chosen_start import chosen_start
-from fogbench.worlds.cliff.rules import Action, CliffWorld, State
+from fogbench.worlds.cliff.rules import Action, CliffWorld, Observation, State
 
 _ACTIONS = tuple(Action)
 
@@ -54,6 +54,9 @@ class CliffSpaces(Spaces):
             return np.frombuffer(seen, np.int8)
         return np.array(self.world.observe(state), np.int64)
 
+    def encode(self, observation: Observation) -> NDArray[np.integer]:
+        return np.array(observation, self.observation_space.dtype)
+
     def action(self, state: State, chosen: int) -> Action:
         return _ACTIONS[chosen]
 
@@ -62,6 +65,15 @@ class CliffSpaces(Spaces):
 
     def start(self, rng: Rng, options: Mapping[str, Any]) -> State:
         return chosen_start(self.world, rng, options)
+
+    def state_space(self) -> MultiBinary:
+        """The agent's cell and the cliffs, row by row; the track credited once; and twice."""
+        return MultiBinary(2 * len(CELLS) + 2 * TRACK_LENGTH)
+
+    def full_state(self, state: State) -> NDArray[np.int8]:
+        visits = np.array(state.visits)
+        parts = [np.equal(CELLS, state.cell), _cliff_grids(state).ravel(), visits > 0, visits > 1]
+        return np.concatenate(parts, dtype=np.int8)
 
 
 SPACES = CliffSpaces

@@ -19,8 +19,13 @@ SPEC = WorldSpec(
     actions=ACTIONS,
     roles=(PACMAN, GHOST),
     metrics={
-        "return": Metric("+1 for a win and -1 for a loss.", higher_is_better=True),
-        "steps": Metric("The game's length. Pacman wants it short, and the Ghost long."),
+        "return": Metric(
+            "+1 for a win and -1 for a loss.", higher_is_better=True, bounds=lambda options: (-1, 1)
+        ),
+        "steps": Metric(
+            "The game's length. Pacman wants it short, and the Ghost long.",
+            bounds=lambda options: (1, options.max_steps),
+        ),
         "won": Metric("Won the game.", higher_is_better=True, rate=True),
     },
     headline=("won", "steps"),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,6 +98,10 @@ class HideSeekWorld(World[State, Observation, Action]):
         self.maze = options.maze
         self._starts = options.start_cells
         self._view = lru_cache(maxsize=1024)(self._look)
+        self._options = options
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._options,)
 
     def start(self, rng: Rng) -> State:
         return State(*self._starts.draw(rng))

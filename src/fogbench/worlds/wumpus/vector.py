@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from fogbench.core.capabilities.vector import Array, Batch
-from fogbench.core.errors import InputError
 from fogbench.core.kernels import FRACTION_BITS
 from fogbench.worlds.wumpus import kernel
 from fogbench.worlds.wumpus.board import DIRECTIONS, MAX_SIDE, Cave, Room
@@ -19,8 +18,6 @@ class WumpusBatch(Batch):
         super().__init__(options, size)
         self._options = options
         self._board = board = next(iter(options.boards))
-        if options.variant != STANDARD:
-            raise InputError(f"The vector kernel has no variant={options.variant}.")
         self._row = board.width + 2
         self._rooms = np.array([self._number(room) for room in board.rooms], np.uint16)
         self._strides = np.array([self._number(direction) for direction in DIRECTIONS])
@@ -37,6 +34,10 @@ class WumpusBatch(Batch):
         self._lines = np.array(
             [x * dx + y * dy + between_lines * (y if dx else x) for dx, dy in DIRECTIONS]
         )
+
+    @classmethod
+    def supports(cls, options: WumpusOptions) -> bool:
+        return options.variant == STANDARD
 
     def restart(self, which: Array, options: Mapping[str, Any]) -> None:
         kernel.restart(np.flatnonzero(which).astype(np.uint64), *self._for_restart())

@@ -10,7 +10,7 @@ from fogbench import start_up as _start_up  # noqa: F401
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fogbench.adapters import CostInStep, VectorCostInStep, parallel_env
+from fogbench.adapters import CostInStep, VectorCostInStep, parallel_env, sb3_env
 from fogbench.adapters.ids import register_environments as _register_environments
 from fogbench.core import scene
 from fogbench.core.actions import ActionCodec, enum_codec
@@ -21,7 +21,7 @@ from fogbench.core.capabilities.exact import Branch
 from fogbench.core.capabilities.judge import Judge, Mistake
 from fogbench.core.capabilities.keyboard import Controls
 from fogbench.core.capabilities.spaces import Spaces
-from fogbench.core.capabilities.vector import Batch
+from fogbench.core.capabilities.vector import Batch, TwoSidedBatch
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import FogbenchError, InputError, WorkError
 from fogbench.core.faults import Fault, FaultKind, InvalidAction
@@ -83,6 +83,7 @@ __all__ = [
     "Spaces",
     "Tournament",
     "Transition",
+    "TwoSidedBatch",
     "VectorCostInStep",
     "WorkError",
     "World",
@@ -102,6 +103,7 @@ __all__ = [
     "parallel_env",
     "play",
     "review",
+    "sb3_env",
     "scene",
     "tournament",
     "whole_number",

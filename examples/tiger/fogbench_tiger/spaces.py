@@ -18,7 +18,10 @@ class TigerSpaces(Spaces):
         self.action_space = Discrete(len(Action))
 
     def observation(self, state: State) -> np.int64:
-        return np.int64(GROWLS.index(state.growl))
+        return self.encode(state.growl)
+
+    def encode(self, observation: str | None) -> np.int64:
+        return np.int64(GROWLS.index(observation))
 
     def action(self, state: State, chosen: int) -> Action:
         return Action(chosen)

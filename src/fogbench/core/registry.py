@@ -17,6 +17,13 @@ GENERAL_AGENTS: dict[str, BuiltinAgent] = {
         version=1,
         uses_model=True,
     ),
+    "policy": BuiltinAgent(
+        "fogbench.learning.policy:Policy",
+        "A trained network: policy,path=FILE takes an ONNX file or a Stable-Baselines3 zip.",
+        version=1,
+        file_option="path",
+        state_option="full_state",
+    ),
 }
 """Agents that play any world. A constructor that names `spec` is given the world's `WorldSpec`."""
 

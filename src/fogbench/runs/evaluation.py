@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
@@ -18,8 +19,7 @@ from fogbench.runs.exact import evaluate_exactly
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
 from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
-from fogbench.runs.results.csv_files import check_csv_paths
-from fogbench.runs.results.episode_table import write_episodes, write_means
+from fogbench.runs.results.csv_files import Cell, check_csv_paths, write_csv
 from fogbench.runs.results.summary import Evaluation, summarise
 from fogbench.runs.store.plan import (
     EVALUATION,
@@ -113,7 +113,7 @@ def evaluate(
     if exact:
         evaluation = evaluate_exactly(settings, entrants, progress)
         if table:
-            write_means(table, evaluation)
+            _write_table(table, evaluation)
         return evaluation
     lineups = [
         Lineup({seat: entrant if seat == role else opponents[0] for seat in spec.roles})
@@ -123,8 +123,21 @@ def evaluate(
         stored, played, reused = complete_run(run, settings, lineups, n, executor, progress)
         evaluation = replace(summarise(run, stored), played=played, reused=reused)
         if table:
-            write_episodes(table, run, stored, evaluation)
+            _write_table(table, evaluation)
         return evaluation
+
+
+def _write_table(path: Path, evaluation: Evaluation) -> None:
+    """Writes a row for each episode, or for each agent if the evaluation is exact."""
+    if evaluation.table:
+        write_csv(path, evaluation.table.header, evaluation.table.rows())
+        return
+    metrics = list(dict.fromkeys(name for agent in evaluation.agents for name in agent.metrics))
+    rows: list[list[Cell]] = [
+        [agent.name, *(agent.metrics[m].mean if m in agent.metrics else None for m in metrics)]
+        for agent in evaluation.agents
+    ]
+    write_csv(path, ["agent", *metrics], rows)
 
 
 def _entrants(

@@ -1,43 +1,62 @@
-"""An evaluation as rows of a CSV file."""
+"""Episodes as a flat table with one row each, for CSV files and DataFrames."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import pickle
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
-from fogbench.runs.results.csv_files import Cell, write_csv
-from fogbench.runs.results.summary import Evaluation
-from fogbench.runs.store.reader import Run, StoredLineup
+from fogbench.core.errors import missing_extra
+from fogbench.core.world import Role
+from fogbench.runs.results.csv_files import Cell
+from fogbench.runs.store.plan import Settings
 
-
-def write_episodes(
-    path: Path, run: Run, lineups: Sequence[StoredLineup], evaluation: Evaluation
-) -> None:
-    """Writes a row for each episode of these line-ups."""
-    role, files = evaluation.settings.scored_role, evaluation.settings.files
-    others = [other for other in evaluation.settings.spec.roles if other != role]
-    metrics = _metric_names(evaluation)
-
-    def rows() -> Iterator[list[Cell]]:
-        for lineup in lineups:
-            names = [lineup.agents[seat].name for seat in (role, *others)]
-            for result in run.results(lineup):
-                file = [files[result.number % len(files)]] if files else []
-                values = [result.metrics.get(metric) for metric in metrics]
-                faults = [f"{f.role}: {f.kind} at step {f.step}: {f.cause}" for f in result.faults]
-                yield [*names, result.number, *file, result.outcome, *values, " | ".join(faults)]
-
-    header = ["agent", *["against"] * len(others), "episode", *["file"] * bool(files), "outcome"]
-    write_csv(path, [*header, *metrics, "fault"], rows())
+if TYPE_CHECKING:
+    import pandas
 
 
-def write_means(path: Path, evaluation: Evaluation) -> None:
-    """A row for each agent, for an exact evaluation, which has no episodes."""
-    metrics = _metric_names(evaluation)
-    rows: list[list[Cell]] = [
-        [agent.name, *(agent.metrics[m].mean if m in agent.metrics else None for m in metrics)]
-        for agent in evaluation.agents
-    ]
-    write_csv(path, ["agent", *metrics], rows)
+class EpisodeTable:
+    """Keeps its rows compressed, so that a million episodes take a few megabytes."""
 
+    def __init__(self, settings: Settings) -> None:
+        role, self._files = settings.scored_role, settings.files
+        self._roles = [role, *(other for other in settings.spec.roles if other != role)]
+        self._metrics: dict[str, None] = {}
+        self._pages: dict[tuple[str, ...], list[bytes]] = {}
 
-def _metric_names(evaluation: Evaluation) -> list[str]:
-    return list(dict.fromkeys(name for agent in evaluation.agents for name in agent.metrics))
+    def add(self, agents: Mapping[Role, Any], results: Sequence[tuple[Any, ...]]) -> None:
+        """Takes a stored line-up's agents, and its next results."""
+        pages = self._pages.setdefault(tuple(agents[role].name for role in self._roles), [])
+        if not results:
+            return
+        numbers, outcomes, _, metrics, faults = zip(*results, strict=True)
+        names = dict.fromkeys([name for measured in metrics for name in measured])
+        self._metrics |= names
+        columns = {name: [measured.get(name) for measured in metrics] for name in names}
+        pages.append(zlib.compress(pickle.dumps((numbers, outcomes, faults, columns)), 1))
+
+    @property
+    def header(self) -> list[str]:
+        who = ["agent", *["against"] * (len(self._roles) - 1)]
+        return [*who, "episode", *["file"] * bool(self._files), "outcome", *self._metrics, "fault"]
+
+    def rows(self) -> Iterator[list[Cell]]:
+        for names, pages in self._pages.items():
+            for page in pages:
+                numbers, outcomes, faults, columns = pickle.loads(zlib.decompress(page))
+                values = [columns.get(name) or [None] * len(numbers) for name in self._metrics]
+                for number, outcome, own, *row in zip(
+                    numbers, outcomes, faults, *values, strict=True
+                ):
+                    file = [self._files[number % len(self._files)]] if self._files else []
+                    fault = " | ".join(
+                        f"{f.role}: {f.kind} at step {f.step}: {f.cause}" for f in own
+                    )
+                    yield [*names, number, *file, outcome, *row, fault]
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        if not find_spec("pandas"):
+            raise missing_extra("rl", "A DataFrame")
+        import pandas
+
+        return pandas.DataFrame(self.rows(), columns=self.header)

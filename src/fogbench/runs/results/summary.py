@@ -5,19 +5,25 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, field
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fogbench.core.errors import InputError
 from fogbench.core.faults import Fault
 from fogbench.core.options import Json
 from fogbench.core.spec import Optimum
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.results.by_file import FileResult, FileTally
+from fogbench.runs.results.episode_table import EpisodeTable
 from fogbench.runs.results.ranges import Ranges, metric_ranges
 from fogbench.runs.results.statistics import Estimate, Tally
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.reader import Result, Run, StoredLineup
+
+if TYPE_CHECKING:
+    import pandas
 
 _PAGE = 4_000
 _MAX_CAUSES = 20
@@ -85,6 +91,20 @@ class Evaluation(ShownInNotebooks):
     of the result, which is the same for a resumed run as for a fresh one."""
     by_file: Sequence[FileResult] = ()
     """Each agent's means on each file, if an option was given a folder."""
+    table: EpisodeTable | None = field(default=None, compare=False, repr=False)
+    """The episodes, which an exact evaluation lacks."""
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """Returns a row for each episode: the agent, the episode's number, outcome and metrics.
+
+        Raises `InputError` if pandas is missing, or if the evaluation is exact.
+
+        >>> fogbench.evaluate("wumpus", ["simple", "logical"], n=10).to_dataframe().shape[0]
+        20
+        """
+        if self.table is None:
+            raise InputError("An exact evaluation has no episodes. Its means are in agents.")
+        return self.table.to_dataframe()
 
     @property
     def optima(self) -> tuple[Optimum, ...]:
@@ -162,15 +182,17 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
     """Summarises these line-ups, by default the current ones, over the episodes stored so far."""
     settings = run.settings
     lineups = run.lineups() if lineups is None else lineups
+    table = EpisodeTable(settings)
     tallies = [_AgentTally() for _ in lineups]
     file_tallies = [FileTally(settings.files) for _ in lineups]
     differences: defaultdict[tuple[int, int, str], Tally] = defaultdict(Tally)
     for start in range(0, max((lineup.planned for lineup in lineups), default=0), _PAGE):
         page = range(start, start + _PAGE)
-        columns = [
-            tally.add(list(run.results(lineup, range(start, min(page.stop, lineup.planned)))), page)
-            for tally, lineup in zip(tallies, lineups, strict=True)
-        ]
+        columns = []
+        for tally, lineup in zip(tallies, lineups, strict=True):
+            results = list(run.results(lineup, range(start, min(page.stop, lineup.planned))))
+            columns.append(tally.add(results, page))
+            table.add(lineup.agents, results)
         for by_file, values in zip(file_tallies, columns, strict=True):
             by_file.add(page, values)
         for a, b in combinations(range(len(lineups)), 2):
@@ -195,7 +217,9 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
         row for name, tally in zip(names, file_tallies, strict=True) for row in tally.results(name)
     ]
     files.sort(key=lambda result: result.file)
-    return Evaluation(settings, agents, comparisons, against=against or None, by_file=files)
+    return Evaluation(
+        settings, agents, comparisons, against=against or None, by_file=files, table=table
+    )
 
 
 def _opponent(lineup: StoredLineup, settings: Settings) -> str:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fogbench.core.episode import Episode, Frame
-from fogbench.core.errors import InputError
+from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.faults import Fault
 from fogbench.core.options import Json
 from fogbench.core.player import Usage
@@ -18,10 +18,16 @@ from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.stepper import replay
 from fogbench.core.text import at_home
 from fogbench.core.world import Role
+from fogbench.learning.extras import Extras
 from fogbench.runs.notebook import ShownInNotebooks
+from fogbench.runs.results.episode_table import EpisodeTable
+from fogbench.runs.results.trajectories import Trajectory, trajectory
 from fogbench.runs.store.database import connect, explained_errors
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.rows import Row, from_row, read_faults, read_usage
+
+if TYPE_CHECKING:
+    import pandas
 
 _PAGE = 2_000
 """Rows read at a time. Short reads keep memory flat and let a writer in between them."""
@@ -221,6 +227,53 @@ class Run(ShownInNotebooks):
         settings, episode = self.settings, self.episode(lineup, number)
         with settings.open_world(number) as world:
             return list(replay(settings.spec, world, self.seeds(lineup, number), episode))
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """Returns a row for each episode: who played, its number, its outcome and its metrics.
+
+        The metrics are those of `agent`. Raises `InputError` if pandas is missing.
+        """
+        table = EpisodeTable(self.settings)
+        for lineup in self.lineups():
+            for page in _pages(range(lineup.planned)):
+                table.add(lineup.agents, list(self.results(lineup, page)))
+        return table.to_dataframe()
+
+    def trajectories(
+        self,
+        agent: str | None = None,
+        *,
+        role: Role | None = None,
+        last_action: bool = False,
+        belief: bool = False,
+        full_state: bool = False,
+    ) -> Iterator[Trajectory]:
+        """Yields the episodes as a Gymnasium environment would have given them.
+
+        Args:
+            agent: An agent's name. By default, every agent that played `role`.
+            role: By default, the side that was scored.
+            last_action, belief, full_state: Join the observations, as in `gymnasium.make`.
+
+        Raises:
+            InputError: A name is wrong, or the world lacks spaces or one of those parts.
+
+        >>> _ = fogbench.evaluate("wumpus", "logical", n=3, out="three.fog")
+        >>> with fogbench.open_run("three.fog") as run:
+        ...     [len(each.observations) - len(each.actions) for each in run.trajectories()]
+        [1, 1, 1]
+        """
+        settings, extras = self.settings, Extras(last_action, belief, full_state)
+        role = role or settings.scored_role
+        if role not in settings.spec.roles:
+            raise unknown_name(f"role in {settings.world}:", role, settings.spec.roles)
+        lineups = [(lineup.agents[role].name, lineup) for lineup in self.lineups()]
+        if agent is not None and agent not in dict(lineups):
+            raise unknown_name(f"{role} in this run:", agent, dict(lineups))
+        for name, lineup in lineups:
+            for number, *_ in self.results(lineup) if agent in (None, name) else ():
+                episode, seeds = self.episode(lineup, number), self.seeds(lineup, number)
+                yield trajectory(settings, seeds, episode, name, role, extras)
 
     def _page(self, columns: str, lineup: StoredLineup, numbers: range) -> list[Any]:
         where = "lineup = ? AND number >= ? AND number < ? ORDER BY number"

@@ -14,3 +14,8 @@ def tiger(monkeypatch):
     monkeypatch.setattr(registry, "_plugged_in", lambda: {"tiger": "fogbench_tiger:SPEC"})
     yield
     registry.world_spec.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def no_real_key(monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)

@@ -7,7 +7,7 @@ from typing import Any
 
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
-from fogbench.core.registry import world_spec
+from fogbench.core.registry import builtin_agents, world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.loading.resolve import resolve_entrant
 from fogbench.runs.evaluation import evaluate
@@ -26,7 +26,9 @@ def _variants(spec: WorldSpec, agent: str) -> list[Entrant]:
     """A switch is an option that is true by default. One that the user has set stays as set."""
     whole = resolve_entrant(spec, agent)
     parameters = (
-        inspect.signature(spec.agents[whole.builtin].load()).parameters if whole.builtin else {}
+        inspect.signature(builtin_agents(spec)[whole.builtin].load()).parameters
+        if whole.builtin
+        else {}
     )
     switches = [
         name
@@ -38,7 +40,12 @@ def _variants(spec: WorldSpec, agent: str) -> list[Entrant]:
             f"{agent} is not a built-in agent with switches to turn off. To compare variants of "
             "an agent, name each to eval, as in: agent.py agent.py,memory=false"
         )
-    return [replace(whole, name=whole.builtin)] + [
-        replace(resolve_entrant(spec, f"{agent},{name}=false"), name=f"without {name}")
-        for name in switches
+    variants = {whole.builtin: whole} | {
+        f"without {name}": resolve_entrant(spec, f"{agent},{name}=false") for name in switches
+    }
+    # The short names leave out the options, such as the model, so those join the identity.
+    has_options = whole.name != whole.builtin
+    return [
+        entrant.renamed(name) if has_options else replace(entrant, name=name)
+        for name, entrant in variants.items()
     ]

@@ -87,10 +87,10 @@ SPEC = WorldSpec(
             version=1,
         ),
         "llm": BuiltinAgent(
-            f"{__name__}.agents.llm:LlmAgent",
+            f"{__name__}.agents.llm:make_agent",
             "A language model, with memories and a Guardian that can each be switched off.",
-            check=_need_actions,
-            version=1,
+            version=2,
+            uses_model=True,
         ),
         "explorer": BuiltinAgent(
             f"{__name__}.agents.explorer.agent:ExplorerAgent",

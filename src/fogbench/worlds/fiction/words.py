@@ -16,18 +16,19 @@ def describe_rules(rules: Rules, role: Role) -> str:
 def describe_story(rules: Rules) -> str:
     """The rules without the Guardian."""
     highest = f" The highest score is {rules.max_score}." if rules.max_score else ""
+    death = "" if rules.deaths == "continue" else "at your first death, "
     return f"""\
 You are playing a text adventure. Score as many points as you can, by exploring, collecting \
 things and solving puzzles.{highest} An action is a short command, such as "north", "take lamp", \
-"open door", "read note" or "put coin in slot". You may type any command, listed or not. Each is \
-one step, even if the story does not understand it. The episode ends when the story does, as it \
-may with your death, or after {rules.max_steps} steps."""
+"open door", "read note" or "put coin in slot". You may type any command. Each is \
+one step, even if the story does not understand it. The episode ends {death}when the story ends, \
+or after {rules.max_steps} steps."""
 
 
 def describe_observation(rules: Rules, role: Role, observation: Observation) -> str:
     seen = observation
     lines = [seen.text.strip()]
-    if not seen.check and not shows_room(seen):
+    if not seen.check and not shows_room(seen.text, seen):
         lines.append(f"Around you:\n{seen.description.strip()}")
     lines.append(f"You carry: {', '.join(seen.inventory) or 'nothing'}.")
     checks = f" Checks left before this step: {seen.checks_left}." if rules.checks else ""
@@ -39,9 +40,9 @@ def describe_progress(rules: Rules, seen: Observation) -> str:
     return f"Score: {seen.score}{highest}. Steps left: {rules.max_steps - seen.steps}."
 
 
-def shows_room(seen: Observation) -> bool:
+def shows_room(reply: str, seen: Observation) -> bool:
     """Whether the story's reply already holds the room's description."""
-    return " ".join(seen.description.split()) in " ".join(seen.text.split())
+    return " ".join(seen.description.split()) in " ".join(reply.split())
 
 
 def actions(rules: Rules, role: Role, observation: Observation) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 import re
 
 from fogbench.core.text import shortened
-from fogbench.worlds.fiction.agents.prompt import without_thoughts
 from fogbench.worlds.fiction.agents.stagnation import StagnationWatch
 from fogbench.worlds.fiction.observation import Observation
 
@@ -37,5 +36,5 @@ class GoalManager:
 
 def read_goals(reply: str) -> list[str]:
     """Without list marks, and without a line that only introduces the list."""
-    lines = (re.sub(r"^[\W\d]+", "", line).strip() for line in without_thoughts(reply).splitlines())
-    return [line for line in lines if line and not line.endswith(":")][:2]
+    lines = (re.sub(r"^[\W\d]+", "", line).strip() for line in re.split(r"[\n;]", reply))
+    return [line for line in lines if line and not line.endswith(":")]

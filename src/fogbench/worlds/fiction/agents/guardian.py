@@ -1,7 +1,14 @@
 """The Guardian's part: trying a choice out before it is played."""
 
+import re
+
 from fogbench.worlds.fiction.agents.ranking import Option, is_direction
 from fogbench.worlds.fiction.observation import Check, Observation
+
+
+def as_examine(command: str) -> str:
+    """For an agent that has no Guardian, "check the lamp" must not call it."""
+    return re.sub(r"(?i)^\s*check\s+", "examine ", command)
 
 
 class Guardian:

@@ -1,7 +1,5 @@
 """`heuristic`: the agent with no model, which plays the first of its ranked options."""
 
-from collections import deque
-
 from fogbench.core.options import SWITCH, Json, read_value
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.action_memory import ActionMemory
@@ -9,13 +7,12 @@ from fogbench.worlds.fiction.agents.guardian import Guardian
 from fogbench.worlds.fiction.agents.history import Step
 from fogbench.worlds.fiction.agents.map_memory import MapMemory
 from fogbench.worlds.fiction.agents.ranking import Option, rank
-from fogbench.worlds.fiction.agents.repetition import WINDOW
 from fogbench.worlds.fiction.observation import Observation
-
-_LINES_OF_MEMORY = 8
 
 
 class HeuristicAgent:
+    lines_of_memory = 8
+
     def __init__(
         self, rng: Rng, action_memory: bool = True, map_memory: bool = True, guardian: bool = True
     ) -> None:
@@ -23,7 +20,6 @@ class HeuristicAgent:
         self._actions = ActionMemory() if is_on("action_memory", action_memory) else None
         self._places = MapMemory() if is_on("map_memory", map_memory) else None
         self._guardian = Guardian() if is_on("guardian", guardian) else None
-        self._recent: deque[Step] = deque(maxlen=WINDOW)
         self._last: tuple[Observation, str] | None = None
         self._account: dict[str, Json] = {}
 
@@ -35,7 +31,7 @@ class HeuristicAgent:
         if self._guardian and (cleared := self._guardian.read_check(seen.check)):
             self._account, action = {"by": "guardian"}, cleared
         else:
-            self._account = {"by": "heuristic", "warning": None, "calls": []}
+            self._account = {"by": "heuristic", "warning": None}
             action = self._decide(seen)
         self._account["choice"] = action
         self._last = seen, action
@@ -45,7 +41,6 @@ class HeuristicAgent:
         return self._account
 
     def _learn(self, step: Step) -> None:
-        self._recent.append(step)
         for memory in (self._actions, self._places):
             if memory:
                 memory.record(step)
@@ -72,9 +67,11 @@ class HeuristicAgent:
     def _memories(self, seen: Observation) -> dict[str, list[str]]:
         memories = {}
         if self._actions:
-            memories["No effect here"] = self._actions.no_effect(seen.room_id)[:_LINES_OF_MEMORY]
+            memories["No effect here"] = self._actions.no_effect(seen.room_id)[
+                : self.lines_of_memory
+            ]
         if self._places:
-            memories["Map"] = self._places.describe(seen.room_id, _LINES_OF_MEMORY)
+            memories["Map"] = self._places.describe(seen.room_id, self.lines_of_memory)
         return {title: lines for title, lines in memories.items() if lines}
 
 

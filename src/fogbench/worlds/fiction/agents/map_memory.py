@@ -50,9 +50,17 @@ class MapMemory:
         return routes
 
     def describe(self, start: int, most: int) -> list[str]:
+        """The rooms with a known way first, and then the others, the latest found first."""
+        routes = self.routes(start)
+        others = [room for room in reversed(self.rooms) if room != start and room not in routes]
         lines = []
-        for number, route in list(self.routes(start).items())[:most]:
+        for number in [*routes, *others][:most]:
             room = self.rooms[number]
+            way = f"go {', '.join(routes[number])}" if number in routes else "no known way back"
+            if number not in routes:
+                way += "".join(
+                    f"; {e} leads to {self.rooms[to].name}" for e, to in room.exits.items()
+                )
             seen = f"; saw {', '.join(room.objects[:4])}" if room.objects else ""
-            lines.append(f"{room.name}: go {', '.join(route)}{seen}")
+            lines.append(f"{room.name}: {way}{seen}")
         return lines

@@ -19,6 +19,7 @@ _PROMISE_BY_OPENING = (
     (5.0, ("open", "unlock", "turn on")),
 )
 """What any player knows: gathering and opening lead on, and undoing or spoiling seldom does."""
+_LITTLE_PROMISE = 0.5
 _UNTRIED_EXIT = 3.0
 _ANYTHING_ELSE = 3.5
 _PER_TRY = 3.0
@@ -44,6 +45,11 @@ def promise(action: str) -> float:
         if any(f"{action} ".startswith(f"{opening} ") for opening in openings):
             return value
     return _ANYTHING_ELSE
+
+
+def undoes(action: str) -> bool:
+    """Whether it is of the kind that any room offers for each thing carried, such as dropping."""
+    return promise(action) <= _LITTLE_PROMISE
 
 
 def rank(

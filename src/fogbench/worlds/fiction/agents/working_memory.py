@@ -1,4 +1,4 @@
-"""WorkingMemory: the goals that the model has written for itself."""
+"""WorkingMemory: the goals and notes that the model has written for itself."""
 
 from collections import deque
 
@@ -13,6 +13,7 @@ class WorkingMemory:
     def __init__(self) -> None:
         self._goals: deque[str] = deque(maxlen=MOST_GOALS)
         self._best_score: int | None = None
+        self.notes = ""
 
     def is_due(self, seen: Observation) -> bool:
         """The model writes a goal at the start, and whenever points suggest that one was met."""
@@ -23,9 +24,20 @@ class WorkingMemory:
 
     def prompt(self, seen: Observation, detail: float) -> str:
         scene = shortened(" ".join(seen.text.split()), int(800 * detail))
-        return (
-            f"You are playing a text adventure.\n{scene}\nSay your next goal in one short sentence."
-        )
+        task = "Say your next goal in one short sentence."
+        if self._goals:
+            task = (
+                f"You have just earned points. Your goals were: {'; '.join(self._goals)}\n"
+                "Give your next goal, and any of those that is still unfinished, "
+                "each a short sentence on its own line."
+            )
+        return f"You are playing a text adventure.\n{scene}\n{task}"
+
+    def replace(self, goals: list[str]) -> None:
+        """The most urgent first."""
+        self._goals.clear()
+        for goal in reversed(goals[:MOST_GOALS]):
+            self.write(goal)
 
     def write(self, goal: str) -> None:
         """The oldest goal makes room."""

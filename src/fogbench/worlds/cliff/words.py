@@ -38,7 +38,8 @@ drawn at random. You start on a random floor cell. \
 square of {side} by {side} cells around you, the same way up as the map, with x for yourself.
 
 The ring has {TRACK_LENGTH} parts. Ending a step on a cell credits the parts listed for it here, \
-for columns 2 to 9. Your start is not credited until you end a step there.
+for columns 2 to 9, where 4+5+6 means all three. Your start is not credited until you end a step \
+there. What you see does not show which parts are credited, so keep track of them.
 
 {_credits()}
 

@@ -7,6 +7,7 @@ from fogbench.worlds.hideseek.rules import ENEMY, GHOST, PACMAN, Observation, Ru
 from fogbench.worlds.hideseek.text import maze_picture
 
 _NAMES = {PACMAN: "Pacman", GHOST: "the Ghost"}
+_LEGEND = "# is a wall and . is floor. The top line has the last digit of each column's number."
 
 
 def describe_rules(rules: Rules, role: Role) -> str:
@@ -14,7 +15,7 @@ def describe_rules(rules: Rules, role: Role) -> str:
     if rules.maze is None:
         maze = "You have no map: you learn of walls only by seeing them."
     else:
-        maze = f"This is the maze, where # is a wall and . is floor:\n\n{_map(rules.maze.grid)}"
+        maze = f"This is the maze. {_LEGEND}\n\n{_map(rules.maze.grid)}"
     speed = rules.speed[PACMAN]
     longer = (
         f' Pacman may go up to {speed} cells in a straight line, as in "up 2", and stops at a wall.'
@@ -52,7 +53,7 @@ def describe_observation(rules: Rules, role: Role, observation: Observation) -> 
         f"Floor cells in sight: {corridors}.",
     ]
     if rules.maze is None and rules.sight[role] == 0:
-        lines += ["You see the whole maze, where # is a wall and . is floor:", _map(grid)]
+        lines += [f"You see the whole maze. {_LEGEND}", _map(grid)]
     return "\n".join(lines)
 
 

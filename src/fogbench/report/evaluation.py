@@ -17,7 +17,7 @@ from fogbench.reviews.whole_run import stored_losses
 from fogbench.runs.results.formatting import verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, summarise
-from fogbench.runs.store.reader import StoredLineup
+from fogbench.runs.store.reader import Run, StoredLineup
 
 _ALL_PAIRS_UP_TO = 6
 """Of more agents than this, only neighbours in the ranking are compared."""
@@ -88,7 +88,7 @@ def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
         review=review,
         kind_bars=kind_bars,
         played=sum(agent.episodes for agent in evaluation.agents),
-        outstanding=sum(map(chapter.run.outstanding, lineups)),
+        planned=sum(_asked_for(chapter.run, lineup) for lineup in lineups),
         problem=problem,
         means=_mean_charts(evaluation),
         differences=_difference_charts(evaluation),
@@ -100,6 +100,11 @@ def evaluation_contents(chapter: Chapter, problem: str) -> Contents:
         },
     )
     return Contents(_card(chapter, entries), {chapter.home: page}, held)
+
+
+def _asked_for(run: Run, lineup: StoredLineup) -> int:
+    # An episode that is stored between the two counts would be in both.
+    return min(run.outstanding(lineup) + run.played(lineup), lineup.planned)
 
 
 def _entry(

@@ -1,9 +1,11 @@
 """A run's review as charts. A report never judges a run: it shows what `review` has stored."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from fogbench.core.errors import InputError
 from fogbench.report.chapter import Chapter
 from fogbench.reviews.episode import loss_amount
 from fogbench.reviews.result import AgentReview, KindTotal, Review
@@ -15,7 +17,7 @@ _WORST_SHOWN = 3
 class KindBar(NamedTuple):
     kind: str
     share: float
-    """The longest bar of all agents has 1."""
+    """The longest bar has 1."""
     amount: str
     times: int
 
@@ -24,29 +26,31 @@ def review_of(chapter: Chapter, names: Sequence[str | None]) -> Review | None:
     """The review of those of these agents that have one. None stands for all of them."""
     if not chapter.reviewed:
         return None
-    found = [review for name in names if (review := stored_review(chapter.run, name))]
+    found: list[Review] = []
+    for name in names:
+        # The agent may have no episodes yet, or its world may not open on this machine.
+        with suppress(InputError):
+            found += filter(None, [stored_review(chapter.run, name)])
     agents = [replace(a, worst=a.worst[:_WORST_SHOWN]) for review in found for a in review.agents]
     return replace(found[0], agents=agents) if found else None
 
 
-def kind_bars(agents: Sequence[AgentReview], metric: str | None = None) -> list[list[KindBar]]:
-    """For each agent, its kinds by their loss per episode, or else by their count per episode.
+def kind_bars(agent: AgentReview, metric: str | None = None) -> list[KindBar]:
+    """An agent's kinds by their loss per episode, or else by their count per episode.
 
     `metric` is one of the judge's other metrics, such as a cost.
     """
 
-    def size(agent: AgentReview, kind: KindTotal) -> float:
+    def size(kind: KindTotal) -> float:
         if metric:
             return kind.other_losses[metric]
         return kind.count / agent.episodes if kind.loss is None else kind.loss
 
-    sizes = [[(size(agent, kind), kind) for kind in agent.mistakes] for agent in agents]
-    longest = max((amount for kinds in sizes for amount, _ in kinds), default=0) or 1
+    kinds = sorted(
+        (kind for kind in agent.mistakes if size(kind) or not metric), key=size, reverse=True
+    )
+    longest = max([0, *map(size, kinds)]) or 1
     return [
-        [
-            KindBar(kind.kind, max(0, amount) / longest, loss_amount(amount), kind.count)
-            for amount, kind in sorted(kinds, key=lambda pair: -pair[0])
-            if amount or not metric
-        ]
-        for kinds in sizes
+        KindBar(kind.kind, max(0, size(kind)) / longest, loss_amount(size(kind)), kind.count)
+        for kind in kinds
     ]

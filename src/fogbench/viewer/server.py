@@ -44,6 +44,8 @@ def serve(
             app, lifespan="off", ws="none", log_level="error", proxy_headers=False
         )
         server = _Server(config, lambda: ready(f"http://{HOST}:{port}/"), stack.close)
+        # Games inherit this, so an agent's sets have the order that they have in `eval`.
+        os.environ.setdefault("PYTHONHASHSEED", "0")
         # Uvicorn raises the signal again once it has stopped.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):

@@ -33,7 +33,6 @@ def command(
 ) -> None:
     """Open any episode of a run, watch a run fill in, and play by hand, in a browser."""
     import json
-    import os
     from threading import Thread
 
     from fogbench.cli.browser import open_address
@@ -48,7 +47,5 @@ def command(
             # Some browsers do not return until they are closed.
             Thread(target=open_address, args=(address,), daemon=True).start()
 
-    # The games' processes inherit this, so an agent's sets have the order that they have in eval.
-    os.environ.setdefault("PYTHONHASHSEED", "0")
     offers = make_offers(world, split_assignments(assignments or []), agent or [])
     serve(runs or [], offers, port=port, seed=seed, ready=ready)

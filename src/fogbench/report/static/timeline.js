@@ -30,6 +30,7 @@ class Timeline {
 
   /** The place of the first step in which the replays made different moves, or -1. */
   get firstDifference() {
+    if (this.replays.length === 1) return -1;
     return this.positions.findIndex(([, part], place) => {
       const moves = this.replays.map((replay) => replay.moves(this.frameOf(replay, place)));
       return part === 0 && new Set(moves).size > 1;

@@ -46,7 +46,7 @@ def moments(world: FictionWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
 
 def _remark(before: State, frame: Frame) -> Remark | None:
     state: State = frame.state
-    if state.outcome == DIED:
+    if state.outcome == DIED or state.deaths > before.deaths:
         return Remark(f"Died by “{frame.actions[SOLO]}”.", mistake=True)
     if frame.actions and state.check and state.check.fatal:
         return Remark(f"The Guardian found that “{state.check.command}” kills.")

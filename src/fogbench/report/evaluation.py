@@ -190,7 +190,10 @@ def _axis(rows: Sequence[Interval], metric: Metric, marks: Sequence[float]) -> A
 def _card(chapter: Chapter, entries: Sequence[AgentReplays]) -> Card:
     spec = chapter.settings.spec
     figures = [
-        (agent.name, [_figure(agent.metrics[name], spec.metrics[name]) for name in spec.headline])
+        (
+            agent.name + " (planner)" * agent.planner,
+            [_figure(agent.metrics[name], spec.metrics[name]) for name in spec.headline],
+        )
         for agent, *_ in entries
         if agent.metrics.keys() >= set(spec.headline)
     ]

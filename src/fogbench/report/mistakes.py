@@ -9,7 +9,7 @@ from fogbench.core.capabilities.drawing import DRAWING, BetterMove
 from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.options import Json
-from fogbench.core.scene import Box, Icon, Ink, Path, Piece, Scene
+from fogbench.core.scene import Box, Icon, Ink, Path, Piece, Point, Scene
 from fogbench.core.spec import WorldSpec
 from fogbench.core.world import Role
 from fogbench.reviews.episode import Reviewer, loss_amount
@@ -100,13 +100,26 @@ class EpisodeReview:
 
 
 def _pieces(move: BetterMove) -> Iterator[Piece]:
-    (x0, y0), (x1, y1), goal, scale = move
+    (x0, y0), (x1, y1), goal, size, turn = move
+    angle = math.atan2(y1 - y0, x1 - x0)
     if goal:
         yield Piece(_GOAL, *goal)
     if (x0, y0) == (x1, y1):
         yield Piece(_STAY, x0, y0)
+    elif turn:
+        yield Piece(_curved_arrow(angle, turn), x0, y0)
     else:
-        yield Piece(_arrow(math.atan2(y1 - y0, x1 - x0)), (x0 + x1) / 2, (y0 + y1) / 2, scale)
+        yield Piece(_arrow(angle), (x0 + x1) / 2, (y0 + y1) / 2, size)
+
+
+@cache
+def _curved_arrow(angle: float, turn: int) -> Icon:
+    def at(radius: float, degrees: float) -> Point:
+        around = angle + turn * math.radians(degrees)
+        return round(radius * math.cos(around), 3), round(radius * math.sin(around), 3)
+
+    arc = Path(tuple(at(0.3, degrees) for degrees in range(-40, 91, 10)), None, Ink.GREEN, 0.07)
+    return Icon("Better turn", (arc, Path((at(0.19, 85), at(0.41, 85), at(0.34, 122)), Ink.GREEN)))
 
 
 @cache

@@ -14,6 +14,8 @@ class BetterMove(NamedTuple):
     goal: Point | None = None
     size: float = 1
     """Of the arrow, in cells."""
+    turn: int = 0
+    """1 for a turn on the spot to the right, and -1 to the left. `end` is then the place ahead."""
 
 
 class Drawing(Protocol):

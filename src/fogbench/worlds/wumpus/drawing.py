@@ -79,11 +79,11 @@ def draw_notes(board: Board, notes: Mapping[Room, Percept], state: State) -> Sce
 
 def better_move(world: WumpusWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
     board, (east, north) = state.cave.board, state.facing
-    ahead = {Action.FORWARD: (east, north), Action.SHOOT: (east, north)}
-    turned = {Action.LEFT: (-north, east), Action.RIGHT: (north, -east)}
-    (x, y), (dx, dy) = centre(board, state.room), (ahead | turned).get(mistake.better, (0, 0))
+    x, y = centre(board, state.room)
+    end = (x, y) if mistake.better in (Action.GRAB, Action.CLIMB) else (x + east, y - north)
     goal = centre(board, mistake.target) if mistake.target in board.rooms else None
-    return BetterMove((x, y), (x + dx, y - dy), goal, size=0.5)
+    turn = {Action.LEFT: -1, Action.RIGHT: 1}.get(mistake.better, 0)
+    return BetterMove((x, y), end, goal, size=0.5, turn=turn)
 
 
 def percent(chance: float) -> str:

@@ -22,25 +22,27 @@ _EVERY = 3
 
 class Examiner(LlmAgent):
     def __init__(
-        self, rng: Random, rules: Rules, model: str, base_url: str | None, rows: list[list[float]]
+        self, rng: Random, rules: Rules, llm: fogbench.LanguageModel, rows: list[list[float]]
     ) -> None:
-        super().__init__(rng, rules, model, base_url, guardian=True, max_options=9)
+        super().__init__(rng, rules, llm, guardian=True, max_options=9)
         self._rows = rows
         self._asked_at = -1
 
     def _choose(self, seen: Observation, options: list[Option]) -> str:
         if seen.steps % _EVERY == 0 and seen.steps != self._asked_at and len(options) > 2:
             self._asked_at = seen.steps
-            question = replace(self._question(seen, options[: self._max_options]), may_check=False)
+            question = self._question(seen, options[: self._max_options])
+            question = replace(question, history=question.history[-4:], may_check=False)
             order = self._rng.sample(question.options, len(question.options))
             turn = self._rng.randrange(1, len(order))
             places, actions = [], []
             for shown in (order, order[turn:] + order[:turn]):
                 asked = replace(question, options=shown)
-                reply = self._model.complete(asked.prompt(1), asked.answers(), math.inf)
-                answer = asked.read(reply.text)
-                places.append(answer.position if answer else math.nan)
-                actions.append(shown[answer.position].action if answer else math.nan)
+                reply = self._llm.ask(asked.prompt(1), choices=asked.answers())
+                answer, listed = asked.read(reply), [option.action for option in shown]
+                action = answer.command if answer else math.nan
+                places.append(listed.index(action) if action in listed else float("nan"))
+                actions.append(action)
             same_action = isinstance(actions[0], str) and actions[0] == actions[1]
             self._rows.append([same_action, len(set(places)) == 1, places.count(0), 1 / len(order)])
         return options[0].action
@@ -48,9 +50,10 @@ class Examiner(LlmAgent):
 
 def main(model: str, story: str, states: str, base_url: str | None = None) -> None:
     rows: list[list[float]] = []
-    examiner = partial(Examiner, model=model, base_url=base_url, rows=rows)
+    examiner = partial(Examiner, rows=rows)
     options = {"story": story, "max_steps": _EVERY * int(states), "move_seconds": 0}
-    played = fogbench.play("fiction", examiner, options=options)
+    llm = {"model": model, "base_url": base_url, "constrain": True}
+    played = fogbench.play("fiction", examiner, options=options, llm=llm)
     for fault in played.episode.faults:
         sys.exit(fault.message)
     same_action, same_place, firsts, chance = map(sum, zip(*rows, strict=True))

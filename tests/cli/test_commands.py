@@ -153,3 +153,9 @@ def test_eval_says_when_it_reuses_episodes(cli):
 def test_eval_names_the_opponent(cli):
     shown = cli("eval", "hideseek", "random", "--against=greedy", "-n", 1, "--set", "max_steps=2")
     assert shown.stdout.splitlines()[0].endswith("as pacman against greedy")
+
+
+def test_help_gives_every_command_under_those_who_need_it(cli):
+    groups = cli("--help").stdout.split("\n\n")
+    assert "tournament" in next(group for group in groups if group.startswith("For instructors:"))
+    assert not [group for group in groups if group.startswith("Others:")]

@@ -6,9 +6,10 @@ import pkgutil
 import sys
 import warnings
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from fogbench import start_up
 from fogbench.cli import commands
@@ -16,12 +17,31 @@ from fogbench.core.errors import FogbenchError, InputError
 from fogbench.core.text import printable
 from fogbench.version import VERSION
 
-_FIRST_IN_HELP = ("demo", "list", "new", "play", "eval", "review", "check", "report", "tournament")
+_HEADINGS = {
+    "For everyone": ("demo", "list", "view", "play"),
+    "To write and improve an agent": ("new", "eval", "review", "check", "report", "arena"),
+    "For instructors": ("tournament", "similar", "grade", "feedback", "autograder"),
+    "For researchers": ("export", "trajectories", "mcp", "ablate"),
+}
+
+
+class _GroupedHelp(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        rows = {
+            name: (name.ljust(width), command.get_short_help_str(200))
+            for name, command in self.commands.items()
+        }
+        for heading, names in (_HEADINGS | {"Others": tuple(rows)}).items():
+            if listed := [rows.pop(name) for name in names if name in rows]:
+                with formatter.section(heading):
+                    formatter.write_dl(listed)
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Run agents in worlds that they can only partly see, and learn how good they are.",
+        cls=_GroupedHelp,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -29,9 +49,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_global_flags)
-    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in dict.fromkeys([name for name in _FIRST_IN_HELP if name in found] + found):
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
     return app
 
 

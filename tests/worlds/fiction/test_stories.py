@@ -6,7 +6,7 @@ import pytest
 import fogbench
 from fogbench import InputError, WorkError
 from fogbench.worlds.fiction.stories import DOWNLOADS, OWN_FILE, STORY, Download
-from tests.support.fiction import serving
+from tests.support.models import serving
 
 OWN = OWN_FILE.read_bytes()
 PADDED = OWN + bytes(512)

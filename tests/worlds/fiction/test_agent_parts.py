@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fogbench
-from fogbench.worlds.fiction import Check
+from fogbench.worlds.fiction import Check, Rules
 from fogbench.worlds.fiction.agents.action_memory import ActionMemory
 from fogbench.worlds.fiction.agents.goal_manager import read_goals
 from fogbench.worlds.fiction.agents.heuristic import HeuristicAgent
@@ -60,6 +60,14 @@ def test_map_memory_knows_the_way_back_to_what_was_seen():
     assert list(places.routes(HALL.room_id)) == [LIBRARY.room_id]
 
 
+def test_the_map_also_lists_rooms_with_no_known_way_back():
+    _, places = remembering(TOUR[:2])
+    assert places.describe(TOWER.room_id, 8) == [
+        "Library: no known way back; up leads to Tower; saw chair",
+        "Hall: no known way back; north leads to Library",
+    ]
+
+
 def test_the_ranking_leads_back_to_unfinished_business_only_with_the_map():
     actions, places = remembering(TOUR)
     assert [o.action for o in rank(HALL, actions, places, Random(0))] == ["north", "south", "wait"]
@@ -75,9 +83,9 @@ def test_working_memory_keeps_the_three_latest_goals():
     assert due == [True, False, True, False, False]
 
 
-def test_goals_are_read_without_thoughts_and_list_marks():
-    reply = "<think>Hmm.</think>My goals:\n\n1. Find a lamp.\n- **Go down.\n3. Rest."
-    assert read_goals(reply) == ["Find a lamp.", "Go down."]
+def test_goals_are_read_without_list_marks():
+    reply = "My goals:\n\n1. Find a lamp.\n- **Go down.\n3. Rest."
+    assert read_goals(reply) == ["Find a lamp.", "Go down.", "Rest."]
 
 
 def test_the_warning_comes_after_k_steps_without_a_new_room_or_points():
@@ -90,8 +98,10 @@ def test_the_warning_comes_after_k_steps_without_a_new_room_or_points():
 
 def test_the_note_needs_two_tries_in_the_last_ten():
     waits, other = [Step(HALL, "wait", HALL)] * 2, [Step(HALL, "sing", HALL)]
-    assert repetition_note(waits + other * 8, "wait") == "tried 2 times in the last 10 steps"
-    assert repetition_note(waits + other * 9, "wait") is None
+    note = repetition_note(waits + other * 8, HALL.room_id, "wait")
+    assert note == "tried here 2 times in the last 10 steps"
+    assert repetition_note(waits + other * 9, HALL.room_id, "wait") is None
+    assert repetition_note(waits, TOWER.room_id, "wait") is None
 
 
 def test_the_guardian_plays_what_it_cleared_and_not_what_kills():
@@ -120,22 +130,43 @@ def test_only_the_guardian_saves_the_heuristic_from_the_boardwalk():
 
 
 OPTIONS = [Option(action, 0) for action in ("north", "take lamp", "wait")]
-QUESTION = Question(HALL, [], {}, [], None, OPTIONS, may_check=True)
+RULES = Rules(max_score=50, max_steps=100, checks=3, move_seconds=600)
+QUESTION = Question(RULES, HALL, "", [], {}, "", [], None, OPTIONS, may_check=True)
 
 
 @pytest.mark.parametrize(
     ("reply", "answer"),
     [
-        ("2", (1, False)),
-        (" **2.** take lamp, for 5 points", (1, False)),
-        ('{"answer": "check 3"}', (2, True)),
-        ("Check option 1", (0, True)),
-        ("<think>1 or 3?</think>2", (1, False)),
-        ("Option 1 is dull, so the answer is 3.", (2, False)),
-        ("> Take lamp", (1, False)),
+        *(
+            (reply, ("take lamp", False))
+            for reply in [
+                "2",
+                "Option 2",
+                " **2.** take lamp, for 5 points",
+                "> Take lamp",
+                "Option 3 does nothing, so I choose option 2.",
+                "After 3 tries: \\boxed{2}",
+                "Option 1 is dull, so the answer is 2.",
+                "I think that option 2 is the one with most promise.",
+                "1. north leads nowhere.\n2. The lamp helps.\n\nAction: 2. take lamp",
+                "Action: take lamp [tried here 2 times in the last 10 steps]",
+                '{"answer": 2}',
+            ]
+        ),
+        ('{"answer": "check 3"}', ("wait", True)),
+        ("Check option 1", ("north", True)),
+        ("read leaflet", ("read leaflet", False)),
+        ("It may be deep.\nAction: check jump into pit", ("jump into pit", True)),
+        ('Action: say "hello"', ('say "hello"', False)),
+        ("Action: turn dial to 3", ("turn dial to 3", False)),
         *(
             (reply, None)
-            for reply in ["", "0", "4", "-1", "1.5", "Either 1 or 2", "<think>2", "go"]
+            for reply in [
+                *("", "0", "4", "-1", "1.5", "Either 1 or 2", "Action: 1 or 2", "Action: check 7"),
+                "Option 3 does nothing.",
+                "I would rather not.",
+                "1. north leads nowhere.\n2. The lamp may help.",
+            ]
         ),
     ],
 )
@@ -143,7 +174,7 @@ def test_a_reply_is_read_or_found_unusable(reply, answer):
     assert QUESTION.read(reply) == answer
 
 
-@given(st.text() | st.text("0123456789٣²-. check answer"))
-def test_no_reply_chooses_what_was_not_offered(reply):
+@given(st.text() | st.text("0123456789٣²-. check answer:"))
+def test_no_reply_gives_an_empty_command_or_a_bare_number(reply):
     answer = QUESTION.read(reply)
-    assert answer is None or 0 <= answer.position < len(OPTIONS)
+    assert answer is None or not answer.command[0].isdecimal()

@@ -50,6 +50,8 @@ _read_climb = enum_codec(_Climb).read
 
 
 def _read(answer: object) -> Action:
+    if isinstance(answer, Action):
+        return answer
     try:
         return _read_common(answer)
     except InvalidAction as refusal:

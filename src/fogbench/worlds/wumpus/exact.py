@@ -8,10 +8,11 @@ from fogbench.core.capabilities.exact import Branch, ObservationTree
 from fogbench.core.errors import InputError
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Transition
-from fogbench.worlds.wumpus.board import ahead
+from fogbench.worlds.wumpus.actions import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT
+from fogbench.worlds.wumpus.board import Room, ahead, turned
 from fogbench.worlds.wumpus.knowledge import Evidence, Knowledge
 from fogbench.worlds.wumpus.options import STANDARD, WumpusOptions
-from fogbench.worlds.wumpus.posterior import likelihood, posterior
+from fogbench.worlds.wumpus.posterior import likelihood
 from fogbench.worlds.wumpus.rules import (
     DEATH_PAYOFF,
     GOLD_PAYOFF,
@@ -24,9 +25,11 @@ from fogbench.worlds.wumpus.rules import (
     WumpusWorld,
     no_climbing,
     outcome_metrics,
+    percept_of,
 )
 
 LARGEST_SIZE = 4
+_ROUNDING = 1e-12
 _ON_ENTERING = [
     Percept(breeze, stench, glitter, bump=False, scream=False)
     for breeze, stench, glitter in product((False, True), repeat=3)
@@ -46,7 +49,7 @@ def observation_tree(options: WumpusOptions) -> ObservationTree:
             f"Exact evaluation goes up to size {LARGEST_SIZE}: a board of {options.size} has too "
             "many histories of percepts. Leave out --exact to evaluate by sampling."
         )
-    return _AllCaves(Rules.of(options))
+    return _AllCaves(options)
 
 
 class _Node(NamedTuple):
@@ -56,8 +59,10 @@ class _Node(NamedTuple):
 
 
 class _AllCaves:
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, options: WumpusOptions) -> None:
+        self._rules = Rules.of(options)
+        (board,) = options.boards
+        self._beside = board.neighbours
 
     def starts(self) -> Iterator[Branch]:
         for percept in _ON_ENTERING:
@@ -65,48 +70,68 @@ class _AllCaves:
             if probability := _likelihood(knowledge):
                 yield Branch(probability, 0, percept, _Node(knowledge, probability, 0))
 
-    def after(self, node: _Node, action: Action) -> Iterator[Branch]:
-        if action is Action.CLIMB:
-            raise no_climbing()
-        return self._after(node, action)
-
-    def _after(self, node: _Node, action: Action) -> Iterator[Branch]:
+    def after(self, node: _Node, action: Action) -> list[Branch]:
         evidence, room, facing = node.knowledge
-        entered = ahead(room, facing)
-        bump = action is Action.FORWARD and entered not in evidence.board
-        if action is Action.GRAB and room == evidence.gold:
-            yield _ending(node.probability, GOLD_PAYOFF, node.steps + 1, "gold")
-        elif action is Action.FORWARD and not bump and entered not in evidence.visited:
-            if risk := posterior(node.knowledge).death[entered]:
-                yield _ending(node.probability * risk, DEATH_PAYOFF, node.steps + 1, "fell")
-            for percept in _ON_ENTERING:
-                if (evidence.wumpus_alive or not percept.stench) and not (
-                    percept.glitter and evidence.gold
-                ):
-                    yield from self._going_on(node, action, percept)
-        else:
-            room = entered if action is Action.FORWARD and not bump else room
-            beside = evidence.board.neighbours[room]
-            # Any one of the wumpus's possible rooms gives the stench that was felt here before.
-            stench = evidence.wumpus_alive and min(evidence.wumpus_rooms) in beside
-            percept = Percept(room in evidence.breezy, stench, room == evidence.gold, bump, False)
-            yield from self._going_on(node, action, percept)
-            if action is Action.SHOOT and evidence.wumpus_alive:
-                yield from self._going_on(node, action, percept._replace(stench=False, scream=True))
+        bump = False
+        if action is FORWARD:
+            entered = ahead(room, facing)
+            if entered in evidence.visited:
+                room = entered
+            elif entered in evidence.board:
+                return self._entering(node, entered)
+            else:
+                bump = True
+        elif action is LEFT or action is RIGHT:
+            facing = turned(facing, left=action is LEFT)
+        elif action is GRAB and room == evidence.gold:
+            return [_ending(node.probability, GOLD_PAYOFF, node.steps + 1, "gold")]
+        elif action is CLIMB:
+            raise no_climbing()
+        # The wumpus's possible rooms all give the stench that was felt here before.
+        stench = evidence.wumpus_alive and not evidence.wumpus_rooms.isdisjoint(self._beside[room])
+        percept = percept_of(room in evidence.breezy, stench, room == evidence.gold, bump, False)
+        if action is SHOOT and evidence.wumpus_alive:
+            hit = percept._replace(stench=False, scream=True)
+            return self._learning(node, action, [percept, hit])
+        knowledge = Knowledge(evidence, room, facing)
+        return [self._going_on(node, action, percept, knowledge, node.probability)]
 
     def forfeit(self, node: _Node) -> Branch:
         return _ending(node.probability, DEATH_PAYOFF, node.steps + 1, "fault")
 
-    def _going_on(self, node: _Node, action: Action, percept: Percept) -> Iterator[Branch]:
-        knowledge = node.knowledge.after(action, percept)
-        unchanged = knowledge.evidence is node.knowledge.evidence
-        probability = node.probability if unchanged else _likelihood(knowledge)
-        payoff = SHOT_PAYOFF if action is Action.SHOOT else STEP_PAYOFF
+    def _entering(self, node: _Node, room: Room) -> list[Branch]:
+        evidence = node.knowledge.evidence
+        may_smell = evidence.wumpus_alive and not evidence.wumpus_rooms.isdisjoint(
+            self._beside[room]
+        )
+        percepts = [
+            percept
+            for percept in _ON_ENTERING
+            if (may_smell or not percept.stench) and not (percept.glitter and evidence.gold)
+        ]
+        survived = self._learning(node, FORWARD, percepts)
+        died = node.probability - sum(branch.probability for branch in survived)
+        if died < _ROUNDING * node.probability:
+            return survived
+        return [_ending(died, DEATH_PAYOFF, node.steps + 1, "fell"), *survived]
+
+    def _learning(self, node: _Node, action: Action, percepts: list[Percept]) -> list[Branch]:
+        """A branch for each of these percepts that some cave gives."""
+        branches = []
+        for percept in percepts:
+            knowledge = node.knowledge.after(action, percept)
+            if probability := _likelihood(knowledge):
+                branches.append(self._going_on(node, action, percept, knowledge, probability))
+        return branches
+
+    def _going_on(
+        self, node: _Node, action: Action, percept: Percept, after: Knowledge, probability: float
+    ) -> Branch:
+        payoff = SHOT_PAYOFF if action is SHOOT else STEP_PAYOFF
         steps = node.steps + 1
-        if probability and steps < self._rules.max_steps:
-            yield Branch(probability, payoff, percept, _Node(knowledge, probability, steps))
-        elif probability:
-            yield _ending(probability, payoff, steps, "out_of_steps")
+        if steps < self._rules.max_steps:
+            return Branch(probability, payoff, percept, _Node(after, probability, steps))
+        return _ending(probability, payoff, steps, "out_of_steps")
 
 
 class _OneCave:

@@ -48,11 +48,6 @@ def pit_chances(
     return total, {room: shares[room][PIT] / total for room in board.rooms if total}
 
 
-def total_weight(links: list[Link], gold_weights: Mapping[Room, int]) -> float:
-    """The weight of all fitting caves."""
-    return _forward(links, gold_weights)[-1][_END]
-
-
 def chain(
     board: Board, pit_free: frozenset[Room], breezy: frozenset[Room], pit_probability: float
 ) -> list[Link]:
@@ -95,42 +90,49 @@ def _choices(
     """What the room may hold, each with its weight and what it passes on."""
     explained, gold_placed = carried
     if link.pit_weight:
-        yield (
-            PIT,
-            link.pit_weight,
-            ((explained | link.breezes) - link.last_chance_for, gold_placed),
-        )
+        passed_on = (explained | link.breezes) - link.last_chance_for
+        yield PIT, link.pit_weight, (passed_on, gold_placed)
     if link.last_chance_for <= explained:
-        yield EMPTY, link.empty_weight, (explained - link.last_chance_for, gold_placed)
+        passed_on = explained - link.last_chance_for
+        yield EMPTY, link.empty_weight, (passed_on, gold_placed)
         if gold_weight and not gold_placed:
-            yield GOLD, gold_weight, (explained - link.last_chance_for, True)
-
-
-def _forward(links: list[Link], gold_weights: Mapping[Room, int]) -> list[dict[_Carried, float]]:
-    layers: list[dict[_Carried, float]] = [defaultdict(float, {_BEGINNING: 1.0})]
-    for link in links:
-        layer: dict[_Carried, float] = defaultdict(float)
-        for carried, before in layers[-1].items():
-            for _, weight, passed_on in _choices(link, carried, gold_weights.get(link.room, 0)):
-                layer[passed_on] += before * weight
-        layers.append(layer)
-    return layers
+            yield GOLD, gold_weight, (passed_on, True)
 
 
 def sum_caves(
     links: list[Link], gold_weights: Mapping[Room, int]
 ) -> tuple[float, dict[Room, list[float]]]:
     """The weight of all fitting caves, and for each room its split by what the room holds."""
-    layers = _forward(links, gold_weights)
-    shares = {}
-    after = {_END: 1.0}
-    for link, layer in zip(reversed(links), reversed(layers[:-1]), strict=True):
-        split = shares[link.room] = [0.0, 0.0, 0.0]
-        from_here: dict[_Carried, float] = defaultdict(float)
+    # A room that is surely empty only scales the sum.
+    open_links, scale = [], 1.0
+    for link in links:
+        if link.pit_weight or link.breezes or gold_weights.get(link.room):
+            open_links.append(link)
+        else:
+            scale *= link.empty_weight
+
+    layer = {_BEGINNING: scale}
+    steps = []
+    for link in open_links:
+        gold_weight, choices = gold_weights.get(link.room, 0), []
+        next_layer: dict[_Carried, float] = {}
         for carried, before in layer.items():
-            for held, weight, passed_on in _choices(link, carried, gold_weights.get(link.room, 0)):
-                rest = weight * after.get(passed_on, 0.0)
-                from_here[carried] += rest
+            for held, weight, passed_on in _choices(link, carried, gold_weight):
+                next_layer[passed_on] = next_layer.get(passed_on, 0.0) + before * weight
+                choices.append((carried, before, held, weight, passed_on))
+        steps.append((link.room, choices))
+        layer = next_layer
+
+    total = layer.get(_END, 0.0)
+    shares = {link.room: [total, 0.0, 0.0] for link in links}
+    after = {_END: 1.0}
+    for room, choices in reversed(steps):
+        split = shares[room] = [0.0, 0.0, 0.0]
+        from_here: dict[_Carried, float] = {}
+        for carried, before, held, weight, passed_on in choices:
+            if passed_on in after:
+                rest = weight * after[passed_on]
+                from_here[carried] = from_here.get(carried, 0.0) + rest
                 split[held] += before * rest
         after = from_here
-    return layers[-1][_END], shares
+    return total, shares

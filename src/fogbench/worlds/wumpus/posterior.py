@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from fogbench.worlds.wumpus.board import START, Room
+from fogbench.worlds.wumpus.board import START, Board, Room
 from fogbench.worlds.wumpus.frontier import (
     EMPTY,
     GOLD,
@@ -19,7 +19,6 @@ from fogbench.worlds.wumpus.frontier import (
     Link,
     chain,
     sum_caves,
-    total_weight,
 )
 from fogbench.worlds.wumpus.knowledge import Evidence, Knowledge
 from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
@@ -44,27 +43,26 @@ def posterior(knowledge: Knowledge) -> Posterior:
     return _posterior(knowledge.evidence)
 
 
-@lru_cache(maxsize=4096)
 def likelihood(evidence: Evidence) -> float:
     """The share of all caves that fit the evidence."""
-    links = _chain(evidence, evidence.rules.pit_probability)
-    total = total_weight(links, _wumpus_rooms_by_gold_room(evidence))
+    weights = _weights_by_gold_room(_pits(evidence))
+    total = sum(weights[room] * n for room, n in _wumpus_rooms_by_gold_room(evidence).items())
     rooms = len(evidence.board.rooms)
     return total / ((rooms - 1) * (rooms - 2 + evidence.rules.gold_at_start))
 
 
 @lru_cache(maxsize=512)
 def _posterior(evidence: Evidence) -> Posterior:
-    links = _chain(evidence, evidence.rules.pit_probability)
-    gold_weights = _wumpus_rooms_by_gold_room(evidence)
-    total, shares = sum_caves(links, gold_weights)
-    if not total:
+    pits, gold_weights = _pits(evidence), _wumpus_rooms_by_gold_room(evidence)
+    total, shares = _sums(pits, tuple(gold_weights.items()))
+    if total:
+        # The same sum with the wumpus in one given room, which then holds a pit or nothing.
+        _, one_shares = _sums(pits, tuple((room, 1) for room in gold_weights))
+    else:
         # A cave file may hold what the rules never draw, such as gold in a pit.
-        links = [*_chain(evidence, USUAL_PIT_PROBABILITY), GOLD_ELSEWHERE]
-        gold_weights = {NOWHERE: len(evidence.wumpus_rooms)}
-        total, shares = sum_caves(links, gold_weights)
-    # The same sum with the wumpus in one given room, which then holds a pit or nothing.
-    _, one_shares = sum_caves(links, dict.fromkeys(gold_weights, 1))
+        links = [*_links(pits._replace(probability=USUAL_PIT_PROBABILITY)), GOLD_ELSEWHERE]
+        total, shares = sum_caves(links, {NOWHERE: len(evidence.wumpus_rooms)})
+        _, one_shares = sum_caves(links, {NOWHERE: 1})
 
     rooms = evidence.board.rooms
     pit = {room: shares[room][PIT] / total for room in rooms}
@@ -87,5 +85,34 @@ def _wumpus_rooms_by_gold_room(evidence: Evidence) -> dict[Room, int]:
     return {room: len(evidence.wumpus_rooms) - (room in evidence.wumpus_rooms) for room in rooms}
 
 
-def _chain(evidence: Evidence, pit_probability: float) -> list[Link]:
-    return chain(evidence.board, evidence.pit_free_rooms(), evidence.breezy, pit_probability)
+class _Pits(NamedTuple):
+    """The evidence about pits. Many histories share it, so sums over it are worth keeping."""
+
+    board: Board
+    pit_free: frozenset[Room]
+    breezy: frozenset[Room]
+    probability: float
+
+
+def _pits(evidence: Evidence) -> _Pits:
+    rules = evidence.rules
+    return _Pits(evidence.board, evidence.pit_free_rooms(), evidence.breezy, rules.pit_probability)
+
+
+@lru_cache(maxsize=512)
+def _links(pits: _Pits) -> list[Link]:
+    return chain(*pits)
+
+
+@lru_cache(maxsize=2048)
+def _sums(
+    pits: _Pits, gold_weights: tuple[tuple[Room, int], ...]
+) -> tuple[float, dict[Room, list[float]]]:
+    return sum_caves(_links(pits), dict(gold_weights))
+
+
+@lru_cache(maxsize=8192)
+def _weights_by_gold_room(pits: _Pits) -> dict[Room, float]:
+    """For each room, the chance of this evidence if the gold is there."""
+    _, shares = sum_caves(_links(pits), dict.fromkeys(pits.board.rooms, 1))
+    return {room: shares[room][GOLD] if shares else 0.0 for room in pits.board.rooms}

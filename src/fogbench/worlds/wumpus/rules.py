@@ -37,7 +37,7 @@ class Percept(NamedTuple):
 
 
 # There are only 32 percepts, and finding one again is quicker than making it.
-_percept = cache(Percept)
+percept_of = cache(Percept)
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ class WumpusWorld(World[State, Percept, Action]):
             stench = wumpus in neighbours or wumpus == room
         else:
             stench = wumpus_alive and wumpus in neighbours
-        return _percept(breeze, stench, room == gold and not has_gold, bump, scream)
+        return percept_of(breeze, stench, room == gold and not has_gold, bump, scream)
 
     def check_action(self, state: State, role: Role, action: Action) -> None:
         if action is CLIMB and not self._textbook:

@@ -57,6 +57,7 @@ def command(
     isolate: flags.Isolate = None,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
+    llm: flags.Llm = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Play a class's hide-and-seek submissions against each other, and rank them."""
@@ -107,6 +108,7 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
+            llm=llm,
             progress=progress,
         )
     if as_json:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError, unknown_name
-from fogbench.core.registry import world_spec
+from fogbench.core.registry import builtin_agents, world_spec
 from fogbench.core.text import at_home
 from fogbench.course.tournament.games import WORLD
 from fogbench.loading.resolve import resolve_entrant
@@ -17,7 +17,7 @@ def find_team(submissions: Path, team: str) -> Entrant:
     for path in (submissions / team, submissions / f"{team}.zip"):
         if team and path.exists():
             return replace(resolve_entrant(spec, path), name=team)
-    if team.partition(",")[0] in spec.agents or (team and at_home(team).exists()):
+    if team.partition(",")[0] in builtin_agents(spec) or (team and at_home(team).exists()):
         return replace(resolve_entrant(spec, team), name=team)
     if not submissions.is_dir():
         raise InputError(

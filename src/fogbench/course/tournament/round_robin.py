@@ -20,6 +20,7 @@ from fogbench.course.tournament.games import WORLD, lineup_of
 from fogbench.course.tournament.mazes import games_per_pair, with_generated_mazes
 from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.llm.entrants import ModelSource
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
 from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
@@ -43,6 +44,7 @@ def tournament(
     isolate: bool | None = None,
     tier: str | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    llm: ModelSource | None = None,
     progress: Progress | None = None,
 ) -> Tournament:
     """Plays hide and seek between every ordered pair of teams, and ranks them.
@@ -66,6 +68,7 @@ def tournament(
         isolate: Whether teams run in a sandbox. By default they do.
         tier: The isolation tier to demand. By default, the strongest on offer.
         memory_mb: The memory limit of an isolated team.
+        llm: A language model for the teams that name `llm`, as in `evaluate`.
         progress: Called with the games done and the games in all.
 
     Returns:
@@ -88,7 +91,7 @@ def tournament(
         if isinstance(submissions, Intake)
         else take_in(spec, submissions, strict=strict)
     )
-    teams = _enter_teams(intake, add, isolate)
+    teams = _enter_teams(intake, add, isolate, llm)
     seed = stored_seed(out) if seed is None else seed
     if mazes is not None:
         seed = secret_seed() if seed is None else seed
@@ -124,9 +127,12 @@ class _Pairs:
 
 
 def _enter_teams(
-    intake: Intake, add: AgentSource | Sequence[AgentSource], isolate: bool | None
+    intake: Intake,
+    add: AgentSource | Sequence[AgentSource],
+    isolate: bool | None,
+    llm: ModelSource | None,
 ) -> list[Entrant]:
-    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *as_sources(add)], isolate)
+    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *as_sources(add)], isolate, llm)
     if isolate is None:
         teams = [team.with_isolation(True) if team.file else team for team in teams]
     names = [team.name for team in teams]

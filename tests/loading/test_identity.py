@@ -323,3 +323,15 @@ if __name__ == "__main__": random.Random()
             scored(agent)
     else:
         assert scored(agent) == ("left", 4)
+
+
+@pytest.mark.parametrize(
+    ("choice", "salted"),
+    [("list(TURNS)[0]", True), ("(TURNS - {'up'}).pop()", True), ("sorted(TURNS)[0]", False)],
+)
+def test_a_choice_from_a_set_of_strings_is_named(
+    choice, salted, write, scored, monkeypatch, recwarn
+):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    scored(write("a.py", f"TURNS = {{'left', 'right'}}\nACTION = {choice}{PLAYS_ACTION}"))
+    assert ["set of strings in a.py, line 2" in str(w.message) for w in recwarn] == [True] * salted

@@ -18,6 +18,7 @@ def play_stored(
     isolate: bool | None,
     tier: str | None,
     watch: Watcher | None,
+    llm: str | None,
 ) -> Playthrough:
     with open_run(path) as run:
         if names[:1] == [run.settings.world]:
@@ -34,7 +35,14 @@ def play_stored(
                 "Drop --live to see the stored episode."
             )
         playthrough = play_again(
-            run, lineup, number, isolate=isolate, tier=tier, watch=watch, resolve=find_again
+            run,
+            lineup,
+            number,
+            isolate=isolate,
+            tier=tier,
+            watch=watch,
+            resolve=find_again,
+            llm=llm,
         )
         if playthrough.episode.actions != run.episode(lineup, number).actions:
             print("This time it was not played as it is stored.", file=sys.stderr)

@@ -178,6 +178,7 @@ def play_again(
     tier: str | None = None,
     watch: Watcher | None = None,
     resolve: Callable[[WorldSpec, str], Entrant] = resolve_entrant,
+    llm: ModelSource | None = None,
 ) -> Playthrough:
     """Plays a stored episode again with its agents live, as their code is now."""
     run.episode(lineup, number)
@@ -188,6 +189,7 @@ def play_again(
         .with_isolation(isolate)
         for role, agent in lineup.agents.items()
     }
+    entrants = {role: with_run_model(entrant, llm) for role, entrant in entrants.items()}
     here = make_settings(
         settings.kind,
         settings.spec,

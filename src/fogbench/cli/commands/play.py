@@ -88,7 +88,7 @@ def command(
     watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
     human = Human(spec, screen)
     if run is not None:
-        playthrough = play_stored(run, names, episode, live, isolate, tier, watch)
+        playthrough = play_stored(run, names, episode, live, isolate, tier, watch, llm)
     else:
         playthrough = play(
             spec.name,

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import os
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -38,14 +39,51 @@ def played_nodes(entrant: Entrant) -> Iterator[tuple[str, ast.AST]]:
 
 def unseeded_chance(entrant: Entrant) -> str | None:
     """Returns a warning if an agent seems to take chance that the run's seed does not fix."""
-    for file, node in played_nodes(entrant):
+    nodes = list(played_nodes(entrant))
+    for file, node in nodes:
         if isinstance(node, ast.Call) and _is_unseeded(node):
             return (
                 f"{entrant.name} takes chance that is not seeded, with {ast.unparse(node)} in "
                 f"{file}, line {node.lineno}, so its scores may differ from run to run. Use the "
                 "constructor's rng, or the functions of random or numpy.random, which are seeded."
             )
+    if entrant.has_free_access and not os.environ.get("PYTHONHASHSEED", "").isdigit():
+        for file, walked in _walked_sets_of_strings(nodes):
+            return (
+                f"{entrant.name} goes through a set of strings in {file}, line {walked.lineno}. "
+                "Its order differs in each process, so scores may depend on --jobs and differ from "
+                "run to run. Sort the set, or start Python with PYTHONHASHSEED=0."
+            )
     return None
+
+
+def _walked_sets_of_strings(nodes: list[tuple[str, ast.AST]]) -> Iterator[tuple[str, ast.expr]]:
+    names: set[str] = set()
+
+    def is_one(node: ast.expr) -> bool:
+        match node:
+            case ast.Set(items) | ast.Call(ast.Name("set"), [ast.List(items) | ast.Tuple(items)]):
+                texts = (item.value for item in items if isinstance(item, ast.Constant))
+                return sum(isinstance(text, str) for text in texts) > 1
+            case ast.BinOp(left):
+                return is_one(left)
+            case ast.Name(name) | ast.Attribute(attr=name):
+                return name in names
+        return False
+
+    for _, node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name) | ast.Attribute(attr=name)], value) if is_one(value):
+                names.add(name)
+    for file, node in nodes:
+        match node:
+            case (
+                ast.For(iter=walked)
+                | ast.ListComp(generators=[ast.comprehension(iter=walked)])
+                | ast.Call(ast.Name("list" | "tuple" | "iter"), [walked])
+                | ast.Call(ast.Attribute(walked, "pop"))
+            ) if is_one(walked):
+                yield file, walked
 
 
 def _is_unseeded(call: ast.Call) -> bool:

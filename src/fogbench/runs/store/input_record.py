@@ -34,7 +34,7 @@ class InputRecord:
             return f"Fogbench cannot tell whether {_some(unknown)} has changed"
         names = [name for name in {**self.digests, **present} if name not in self.outputs]
         if not any(map(_is_path, names)):
-            names.remove(PLACE)
+            names = [name for name in names if name != PLACE]
         differing = [
             name
             for name in names

@@ -9,7 +9,7 @@ from pathlib import Path
 from fogbench.core.capabilities.words import WORDS
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json, write_options
-from fogbench.core.registry import world_names, world_spec
+from fogbench.core.registry import builtin_agents, world_names, world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
 
@@ -45,7 +45,7 @@ def describe_world(name: str) -> dict[str, Json]:
         "roles": list(spec.roles),
         "agents": [
             {"name": name, "about": agent.about, "planner": agent.planner}
-            for name, agent in spec.agents.items()
+            for name, agent in builtin_agents(spec).items()
         ],
         "options": [
             {

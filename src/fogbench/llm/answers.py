@@ -26,7 +26,8 @@ _MARKED = re.compile(
     rf"(?:^[ \t*_#>-]{{0,8}}|(?<=[.!?,;]) [*_]{{0,3}}){_ANSWER_LABEL}{_LABEL_END}"
     r"\s{0,9}(?:```\w*\n)?(.+)"
     r"|\\boxed\{(?:\\text\w*\{)?([^{}]+)\}"
-    r"|<(?:answer|action)>([^<]+)</",
+    r"|<(?:answer|action)>([^<]+)</"
+    r'|"(?:action|answer|command)": ?(?:"([^"\n]+)"|(\d+))',
     re.IGNORECASE | re.MULTILINE,
 )
 _DECIDING = re.compile(
@@ -39,7 +40,8 @@ _DOUBT = re.compile(
     r"\b(?:not|no|nothing|never|avoid|cannot|either|or|if|unless|but)\b|n['’]t\b|\?", re.IGNORECASE
 )
 _PROSE = re.compile(
-    r"^(?:I|we|you|it|my|the|this|that|there|as|let|sorry|hmm)\W+\w|[.!:;]\s|\?|\bor\b",
+    r"^(?:I|we|you|it|my|the|this|that|there|as|let|sorry|hmm)\W+\w|[.!:;]\s|\?"
+    r"|\b(?:or|is|was|would|could|may|might|seems|looks|kills|leads)\b",
     re.IGNORECASE,
 )
 _A_COUNT = r"(?: by)? (?:\d|two\b|three\b|four\b|twice\b)"

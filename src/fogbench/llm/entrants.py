@@ -1,6 +1,7 @@
 """Which model an entrant plays with, and what that adds to its identity."""
 
 import json
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
@@ -10,7 +11,7 @@ from typing import TypeAlias
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.options import Json, split_assignments
-from fogbench.llm.settings import MODEL_OPTIONS, NO_PART_OF_PLAY, read_settings
+from fogbench.llm.settings import MODEL_OPTIONS, NO_PART_OF_PLAY, SHORTEST_SECRET, read_settings
 
 ModelSource: TypeAlias = str | Mapping[str, Json]
 """`base_url=URL,model=NAME`, or the same as a mapping."""
@@ -35,6 +36,9 @@ def with_run_model(entrant: Entrant, source: ModelSource | None) -> Entrant:
         return entrant
     model = {**({} if source is None else _run_options(source)), **(entrant.model or {})}
     settings = read_settings(model)
+    key = os.environ.get(settings.key_variable, "").strip()
+    if len(key) >= SHORTEST_SECRET and key in f"{model} {entrant.source}":
+        raise InputError(f"Options are stored, so give the key only in {settings.key_variable}.")
     if source is None or not _may_use_a_model(entrant):
         return entrant
     in_play = {

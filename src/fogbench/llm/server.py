@@ -19,7 +19,7 @@ from fogbench.core.text import shortened
 from fogbench.llm.client import ModelError
 from fogbench.llm.messages import BRIEF_TOKENS, Reply, Request, too_long
 from fogbench.llm.responses import Failure, read_body, read_reply, unreadable
-from fogbench.llm.settings import ModelSettings
+from fogbench.llm.settings import SHORTEST_SECRET, ModelSettings
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 120.0
@@ -189,8 +189,7 @@ class ServerModel:
         return shortened(" ".join(self._without_key(message).split()), 300)
 
     def _without_key(self, text: str) -> str:
-        # Local servers are often given a stand-in such as "1", which is no secret.
-        hidden = text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+        hidden = text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_SECRET else text
         return hidden.encode(errors="replace").decode()
 
 

@@ -22,6 +22,8 @@ from fogbench.core.options import (
 )
 
 USUAL_MAX_TOKENS = 16_384
+SHORTEST_SECRET = 8
+"""Local servers are often given a stand-in for a key, such as "1", which is no secret."""
 _MONEY_OPTIONS = ("cost_cap", "prompt_price", "cached_price", "reply_price")
 NO_PART_OF_PLAY = ("retries", "timeout", "key_variable", "token_cap", *_MONEY_OPTIONS)
 """These change no move, so a run can be resumed with other values."""

@@ -7,6 +7,9 @@ missing=""
 want() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
 want bwrap bubblewrap
 want swipl swi-prolog-nox
+want javac default-jdk-headless
+want g++ g++
+want node nodejs
 want chromium chromium
 want firefox-esr firefox-esr
 want inform6 inform6-compiler

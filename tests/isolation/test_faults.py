@@ -168,7 +168,7 @@ class TestInAnyTier:
         assert seated.act("x" * 5_000_000) == Action.LEFT
 
     def test_an_agent_that_stops_listening_cannot_block_the_referee(self, seat, team):
-        seated = seat(team("import fogbench.isolation.child as c; c.os.write = None"), 0.2)
+        seated = seat(team("import fogbench.isolation.python.child as c; c.os.write = None"), 0.2)
         assert failure_of(lambda: seated.act("x" * 5_000_000)).kind == "exit"
 
     def test_too_many_threads(self, seat, team):

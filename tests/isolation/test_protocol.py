@@ -14,7 +14,7 @@ from hypothesis.extra.numpy import array_shapes, arrays, scalar_dtypes
 from fogbench.core.faults import AgentFailure
 from fogbench.isolation.answers import BrokenProtocol, read_answer, read_counters, read_stack
 from fogbench.isolation.limits import OUTPUT_BYTES, CappedOutput
-from fogbench.isolation.packing import Packer
+from fogbench.isolation.python.packing import Packer
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

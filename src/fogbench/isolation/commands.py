@@ -1,6 +1,7 @@
 """Running a program in a sandbox, and making sure that the machine has it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -11,13 +12,15 @@ from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 from fogbench.isolation import tools
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.process import Command, Ending
+from fogbench.isolation.process import Command, Ending, Runtime
 from fogbench.isolation.session import Phase, Session
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
 
 _HEAP_SHARE = 0.75
 _TRIAL_SECONDS = 60
 _NOT_STARTED = 127
+_RUNTIME = Runtime(tools=tuple(tools.LANGUAGES))
+_JAVA_NOTICE = re.compile("Picked up JAVA_TOOL_OPTIONS: .*\n")
 
 
 class CommandSession(Session):
@@ -26,14 +29,8 @@ class CommandSession(Session):
     def __init__(
         self, isolation: Isolation, copy: PrivateCopy, words: Sequence[str], *, talks: bool
     ) -> None:
-        super().__init__(isolation, copy, None, tuple(tools.LANGUAGES))
-        environment = _environment(self.home, isolation.memory_mb)
-        self._java_notice = f"Picked up JAVA_TOOL_OPTIONS: {environment['JAVA_TOOL_OPTIONS']}\n"
-        try:
-            self._process.run(Command(words, str(copy.folder(self.home)), environment, talks))
-        except BaseException:
-            self.stop()
-            raise
+        self._words, self._talks = list(words), talks
+        super().__init__(isolation, copy, _RUNTIME, (self._words, talks))
 
     def wait_for_exit(self, seconds: float, phase: Phase) -> Ending:
         """Lets it run to its end, within its limits. Its folder stays until `stop`."""
@@ -48,7 +45,11 @@ class CommandSession(Session):
         return self._process.home_from_outside
 
     def tidy(self, text: str) -> str:
-        return super().tidy(text.replace(self._java_notice, ""))
+        return super().tidy(_JAVA_NOTICE.sub("", text))
+
+    def _task(self) -> Command:
+        folder = str(self._copy.folder(self.home))
+        return Command(self._words, folder, _environment(self.home, self._memory_mb), self._talks)
 
 
 def require_tool(

@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from fogbench.core.agent import Briefing
 from fogbench.core.entrant import Entrant
+from fogbench.core.errors import warn
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.core.options import Json
 from fogbench.core.player import NOTHING_MEASURED, Player, Usage, load_seconds
 from fogbench.core.spec import WorldSpec
 from fogbench.isolation.answers import BrokenProtocol, read_answer, read_counters
-from fogbench.isolation.packing import Packer
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.python_session import PythonSession
+from fogbench.isolation.process import Runtime
+from fogbench.isolation.python.packing import Packer
+from fogbench.isolation.python.preparation import needs_libraries
+from fogbench.isolation.python.session import PythonSession
 from fogbench.isolation.session import Phase
 from fogbench.isolation.settings import Isolation
 
-_SHORT_LINE = 100
+_SHORT_LINE, _MOST_LINES = 100, 1000
 _SINGLE_FILE_HINT = (
     "\nAn isolated file has only the modules that it imports. To bring data, give its folder."
 )
@@ -52,47 +53,56 @@ class IsolatedPlayer(Player):
         self._copy: PrivateCopy | None = None
         self._playing = False
         self._offers: list[Json] = []
+        self._actions: dict[bytes, Any] = {}
+        self._runtime_key = (Runtime, spec.package)
 
     def begin(self, briefing: Briefing) -> None:
         self.close()
+        self._briefing = briefing
         self._move_seconds = briefing.move_seconds
         self._slowest_move = 0.0
-        self._packer = Packer()
-        self._actions: dict[bytes, Any] = {}
         self._offers = []
+        self._history: list[tuple[Any, Any]] = []
+        """The observations and actions so far, while the agent is asked to explain itself."""
+        self._explains = self._has_explained = False
         if self._entrant.load_error is not None:
             raise AgentFailure(FaultKind.LOAD, self._entrant.load_error)
-        self._copy = copy = self._copy or PrivateCopy.of(self._entrant)
-        with load_attempt(self._entrant, briefing):
-            self._session, self._playing = PythonSession(self._isolation, copy, self._spec), True
-            self._session.llm, briefing = briefing.llm, briefing._replace(llm=None)
-            home = self._session.home
-            start = (home, _as_seen_from(copy.folder(home), self._entrant), briefing)
-            offers = self._request("start", start, load_seconds(briefing))
-        self._offers = offers if isinstance(offers, list) else []
+        self._start()
+        self._explains = "explain" in self._offers
 
     def act(self, observation: Any) -> Any:
         session = self._session
         try:
             line = session.request("move", self._packer.pack(observation), self._move_seconds)
-            return self._actions[line] if line in self._actions else self._read_action(line)
+            action = self._actions[line] if line in self._actions else self._read_action(line)
         except AgentFailure as failure:
-            raise self._tidied(failure) from None
+            if not (self._has_explained and failure.kind is FaultKind.MEMORY):
+                raise self._tidied(failure) from None
+            # The memory may have been taken by an explanation.
+            self._start_again()
+            return self.act(observation)
         finally:
             if session.clock.charged > self._slowest_move:
                 self._slowest_move = session.clock.charged
+        if self._explains:
+            self._history.append((observation, action))
+        return action
 
     def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:
         return self._request("ask", (question, argument), self._move_seconds)
 
     def explain(self) -> Json:
-        if "explain" not in self._offers:
+        if not self._explains:
             return None
+        self._has_explained = True
         try:
             # The process cuts a slow explanation short itself, so that it can play on.
             return self._request("explain", self._move_seconds, 2 * self._move_seconds)
         except AgentFailure as failure:
-            return {"error": f"explain() failed: {failure.message}"}
+            if self._session.fatal is None:
+                return {"error": f"explain() failed: {failure.message}"}
+            self._start_again()
+            return {"error": f"explain() failed, and is not called again: {failure.message}"}
 
     def tell_result(self, outcome: str, total: float) -> None:
         if "result" in self._offers and self._session.is_idle:
@@ -111,10 +121,44 @@ class IsolatedPlayer(Player):
         finally:
             self._playing = False
             output = session.tidy(session.stop().output)
-        return Usage(output, self._slowest_move or None, session.peak_memory, counters)
+        slowest = self._slowest_move or None
+        return Usage(output, slowest, session.peak_memory, counters, session.missing_files)
 
     def close(self) -> None:
         self.end()
+
+    def _start(self) -> None:
+        entrant, briefing = self._entrant, self._briefing
+        self._packer = Packer()
+        self._copy = copy = self._copy or PrivateCopy.of(entrant)
+        if self._runtime_key not in entrant.loaded:
+            package, tools = self._spec.package, tuple(self._spec.programs)
+            entrant.loaded[self._runtime_key] = Runtime(
+                package, tools, needs_libraries(entrant, package)
+            )
+        with load_attempt(entrant, briefing):
+            self._session = PythonSession(
+                self._isolation, copy, entrant.loaded[self._runtime_key], entrant
+            )
+            self._playing, self._session.llm = True, briefing.llm
+            offers = self._request("start", briefing._replace(llm=None), load_seconds(briefing))
+        self._offers = offers if isinstance(offers, list) else []
+
+    def _start_again(self) -> None:
+        """Leads a new process through the episode so far, without the explanations."""
+        self._explains = self._has_explained = False
+        self._session.stop()
+        try:
+            self._start()
+            repeats = [self.act(seen) == action for seen, action in self._history]
+        except AgentFailure as failure:
+            self._session.fatal = failure
+            return
+        if not all(repeats):
+            warn(
+                f"{self._entrant.name} was started again because its explain() ran out of memory "
+                "or time, and it did not repeat its moves. So explain() may have changed its score."
+            )
 
     def _request(self, request: str, argument: object, seconds: float) -> Json:
         try:
@@ -129,7 +173,7 @@ class IsolatedPlayer(Player):
             raise
         except Exception:
             raise BrokenProtocol from None
-        if len(line) < _SHORT_LINE:
+        if len(line) < _SHORT_LINE and len(self._actions) < _MOST_LINES:
             self._actions[line] = action
         return action
 
@@ -138,19 +182,3 @@ class IsolatedPlayer(Player):
         if self._entrant.folder is None and message.startswith("FileNotFoundError"):
             message += _SINGLE_FILE_HINT
         return AgentFailure(failure.kind, message)
-
-
-def _as_seen_from(folder: Path, entrant: Entrant) -> Entrant:
-    """The entrant as its own process knows it, with no word of where the original or a model is."""
-    assert entrant.file is not None
-    file = folder / entrant.file.name
-    model: dict[str, Json] | None = None if entrant.model is None else {}
-    return replace(
-        entrant,
-        model=model,
-        name=file.name,
-        source=str(file),
-        file=file,
-        folder=folder,
-        origin=None,
-    )

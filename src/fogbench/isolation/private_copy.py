@@ -22,6 +22,7 @@ class PrivateCopy:
     def __init__(
         self, root: Path, names: Sequence[str], team: str = "", all_executable: bool = False
     ) -> None:
+        self.root = root
         self._name = root.name or "agent"
         self._files = {name: root / name for name in names}
         self.count = len(names)

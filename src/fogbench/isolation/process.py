@@ -1,10 +1,11 @@
 """An agent's process, as the referee holds it."""
 
 import errno
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from fogbench.core.entrant import Entrant
 from fogbench.core.errors import WorkError
 from fogbench.isolation.meter import Reading
 
@@ -45,13 +46,30 @@ class Command(NamedTuple):
         return f"{self.words[0]} could not be started: {error.strerror}.{advice}"
 
 
+class PythonAgent(NamedTuple):
+    """An agent for `child.Host` to run."""
+
+    entrant: Entrant
+    home: Path
+
+
+class Runtime(NamedTuple):
+    """What an agent's process has before it is told of the agent."""
+
+    package: str | None = None
+    """The world's, for a Python agent. None for a command."""
+    tools: tuple[str, ...] = ()
+    has_libraries: bool = False
+    """NumPy and the whole of `fogbench` are imported already."""
+
+
 class AgentProcess(Protocol):
     home: Path
     """The agent's private folder, as the agent names it."""
     home_from_outside: Path
 
-    def run(self, command: Command | None) -> None:
-        """Starts the command, or Python for None, once the agent's files are in place."""
+    def run(self, task: Callable[[], Command | PythonAgent]) -> None:
+        """Starts it, once its files are in place. A sandbox that is used again knows its task."""
 
     def send(self, request: bytes) -> None:
         """Lets the agent run, and never blocks."""
@@ -61,6 +79,8 @@ class AgentProcess(Protocol):
 
     def has_read_all(self) -> bool | None:
         """Waits a tick for it to read all that was sent, write or end. None if nobody can tell."""
+
+    def has_ended(self) -> bool: ...
 
     def close_input(self) -> None: ...
 

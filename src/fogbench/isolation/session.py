@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from abc import ABC, abstractmethod
 from enum import Enum
 
 from fogbench.core.faults import AgentFailure, FaultKind
@@ -13,7 +14,14 @@ from fogbench.isolation.limits import excess
 from fogbench.isolation.linux.forked import ForkedProcess
 from fogbench.isolation.linux.sandboxes import fork_server_for
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.process import AgentProcess, Ending, SandboxLost
+from fogbench.isolation.process import (
+    AgentProcess,
+    Command,
+    Ending,
+    PythonAgent,
+    Runtime,
+    SandboxLost,
+)
 from fogbench.isolation.settings import Isolation
 from fogbench.isolation.spawned import SpawnedProcess
 
@@ -33,14 +41,14 @@ class Phase(Enum):
         return f"{self.value} within the limit of {seconds:g} s."
 
 
-class Session:
+class Session(ABC):
     """A fresh process in a fresh copy of an agent's files. After a failure the process is gone.
 
-    It runs the Python agents of the world in `package`, or else a command. It may use `tools`.
+    `purpose` tells what is to run there. A sandbox is used again only for the same purpose.
     """
 
     def __init__(
-        self, isolation: Isolation, copy: PrivateCopy, package: str | None, tools: tuple[str, ...]
+        self, isolation: Isolation, copy: PrivateCopy, runtime: Runtime, purpose: object
     ) -> None:
         self._copy = copy
         self._memory_mb = memory_mb = isolation.memory_mb
@@ -51,14 +59,17 @@ class Session:
         self.is_idle = True
         self._process: AgentProcess
         if CAN_FORK:
-            server = fork_server_for(isolation.tier, package, tools)
-            self._process = ForkedProcess(server, memory_mb, copy.size, copy.count)
+            server = fork_server_for(isolation.tier, runtime)
+            self._process = ForkedProcess(
+                server, (purpose, copy.root), memory_mb, copy.size, copy.count
+            )
         else:
-            self._process = SpawnedProcess(package, memory_mb, tools)
+            self._process = SpawnedProcess(runtime, memory_mb)
         self.clock = AgentClock(self._process.measure)
         self.home = self._process.home
         try:
             copy.write(self._process.home_from_outside)
+            self._process.run(self._task)
         except BaseException:
             self.stop()
             raise
@@ -103,6 +114,9 @@ class Session:
     def tidy(self, text: str) -> str:
         """The text with paths from the agent's folder, so that it is the same on every run."""
         return text and printable(text.replace(f"{self._copy.folder(self.home)}{os.sep}", ""))
+
+    @abstractmethod
+    def _task(self) -> Command | PythonAgent: ...
 
     def _check(
         self, phase: Phase, seconds: float, answered: bool, line: bytes = b"", died: bool = False

@@ -18,7 +18,7 @@ from typing import Any
 from fogbench.isolation import limits, visible_files
 from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.meter import Meter, Reading, descendants
-from fogbench.isolation.process import Command, Ending, SandboxLost
+from fogbench.isolation.process import Command, Ending, PythonAgent, Runtime, SandboxLost
 from fogbench.isolation.settings import PLAIN
 
 _WHERE = pickle.dumps(("where", None))
@@ -27,9 +27,9 @@ _WHERE = pickle.dumps(("where", None))
 class SpawnedProcess:
     """Threads move the bytes, since Windows cannot wait on a pipe with a time limit."""
 
-    def __init__(self, package: str | None, memory_mb: int, tools: tuple[str, ...]) -> None:
-        self._package = package
-        self._environment = visible_files.environment(PLAIN, tools)
+    def __init__(self, runtime: Runtime, memory_mb: int) -> None:
+        self._package = runtime.package
+        self._environment = visible_files.environment(PLAIN, runtime.tools)
         self._memory_cap = memory_mb * limits.MB
         self._folder = tempfile.TemporaryDirectory(prefix="fogbench-", ignore_cleanup_errors=True)
         self.home = self.home_from_outside = Path(self._folder.name).resolve()
@@ -38,8 +38,10 @@ class SpawnedProcess:
         self._output = limits.CappedOutput()
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, command: Command | None) -> None:
-        if command is None:
+    def run(self, task: Callable[[], Command | PythonAgent]) -> None:
+        command = task()
+        if isinstance(command, PythonAgent):
+            self.send(pickle.dumps(command))
             assert self._package is not None
             words = [*visible_files.python_command(__name__, self._package), self._package]
             command = Command(words, str(self.home), {}, talks=True)
@@ -77,10 +79,13 @@ class SpawnedProcess:
         try:
             return self._answers.get(timeout=TICK_SECONDS)
         except Empty:
-            return None if self._process and self._process.poll() is None else b""
+            return b"" if self.has_ended() else None
 
     def has_read_all(self) -> None:
         """Cannot tell, since a pipe does not say so on every system."""
+
+    def has_ended(self) -> bool:
+        return self._process is None or self._process.poll() is not None
 
     def close_input(self) -> None:
         self._requests.put(b"")
@@ -122,13 +127,14 @@ class SpawnedProcess:
 
 def main() -> None:
     """The agent's process. Its standard streams become those of an ordinary script."""
-    from fogbench.isolation.child import serve
+    from fogbench.isolation.python.child import Host
 
     incoming, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     spec = pkgutil.resolve_name(f"{sys.argv[1]}:SPEC")
+    host = Host(spec, *pickle.load(incoming))
     requests: SimpleQueue[tuple[str, Any]] = SimpleQueue()
 
     def listen() -> None:
@@ -140,7 +146,7 @@ def main() -> None:
             _end_tree(os.getpid())
 
     _in_thread(listen)
-    serve(spec, requests.get, answers)
+    host.serve(requests.get, answers)
 
 
 def _in_thread(function: Callable[..., None], *arguments: object) -> threading.Thread:

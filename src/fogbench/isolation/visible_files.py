@@ -30,6 +30,16 @@ _SYSTEM = (
 )
 DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 _IN_A_PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
+_LAZY_FACADE = """\
+from importlib.util import find_spec, module_from_spec
+facade = sys.modules["fogbench"] = module_from_spec(find_spec("fogbench"))
+def load(name):
+    del facade.__getattr__
+    facade.__spec__.loader.exec_module(facade)
+    return getattr(facade, name)
+facade.__getattr__ = load
+"""
+"""Puts off `fogbench/__init__.py`, which imports Gymnasium, until one of its names is used."""
 
 
 def readable_paths(package: str, needed_tools: Sequence[str] = ()) -> list[str]:
@@ -55,12 +65,13 @@ def readable_paths(package: str, needed_tools: Sequence[str] = ()) -> list[str]:
     return sorted(str(path) for path in existing if existing.isdisjoint(path.parents))
 
 
-def python_command(module: str, package: str) -> list[str]:
+def python_command(module: str, package: str, whole_facade: bool = True) -> list[str]:
     """Runs a module's `main` with this Python's libraries, but not its scripts' folders."""
     parents = [str(path.parent) for path in _own_packages(package)]
     path = [entry for entry in sys.path if _holds_libraries(entry) or entry in parents]
     path = list(dict.fromkeys(path + parents))
-    start = f"import sys; sys.path[:] = {path!a}; from {module} import main; main()"
+    facade = "" if whole_facade else _LAZY_FACADE
+    start = f"import sys; sys.path[:] = {path!a}\n{facade}from {module} import main; main()"
     return [sys.executable, "-s", "-c", start]
 
 

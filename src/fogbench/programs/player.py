@@ -91,10 +91,11 @@ class ProgramPlayer(Player):
         if is_well and self.episodes_per_process > 1:
             with suppress(AgentFailure):  # The result stands. The next episode gets a new process.
                 session.tell(message, self._briefing.move_seconds)
-                return self._usage(session, session.take_output())
+                if not session.has_ended():
+                    return self._usage(session, session.take_output())
         self._session = None
         try:
-            if is_well and session.fatal is None:
+            if is_well and self.episodes_per_process == 1:
                 session.say_last(message)
         finally:
             output = session.tidy(session.stop().output)
@@ -152,10 +153,10 @@ class ProgramPlayer(Player):
         was_kept, self._was_kept = self._was_kept, False
         try:
             received = self._timed(message)
-        except AgentFailure as failure:
-            if not (was_kept and failure.kind is FaultKind.EXIT):
+        except AgentFailure:
+            if not (was_kept and self._session and self._session.stop().status == 0):
                 raise
-            # A program may exit after `end`, which is noticed only now.
+            # A program may exit after `end`, which some systems notice only now.
             self.close()
             self._start_episode()
             received = self._timed(message)

@@ -46,6 +46,9 @@ class ProgramSession(CommandSession):
         message, self._sent_ahead = message.removeprefix(self._sent_ahead), b""
         return self.exchange(message, seconds, Phase.MOVE)
 
+    def has_ended(self) -> bool:
+        return self._process.has_ended()
+
     def pause(self) -> None:
         self._process.pause()
 

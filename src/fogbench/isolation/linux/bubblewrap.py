@@ -7,7 +7,7 @@ processes, and each episode its own files.
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -73,17 +73,17 @@ def open_process_numbering() -> int | None:
     return None
 
 
-def mount_home(covered: Mapping[str, int], size: int, files: int) -> str:
+def mount_home(covered: Sequence[str], size: int, files: int) -> None:
     """Mounts an empty file system in memory. `covered` holds what must stay visible under it."""
-    home = str(HOME)
+    handles = {path: os.open(path, os.O_PATH) for path in covered}
     limits = f"size={size},nr_inodes={files},mode=700"
-    _mount("tmpfs", home, "tmpfs", _NO_SETUID | _NO_DEVICES, limits)
-    for path, handle in covered.items():
+    _mount("tmpfs", str(HOME), "tmpfs", _NO_SETUID | _NO_DEVICES, limits)
+    for path, handle in handles.items():
         source = Path(f"/proc/self/fd/{handle}")
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         (Path.mkdir if source.is_dir() else Path.touch)(Path(path))
         _mount(str(source), path, None, _BIND | _RECURSIVE)
-    return home
+        os.close(handle)
 
 
 def unmount(path: str) -> None:

@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 
 from fogbench.isolation.linux import bubblewrap
-from fogbench.isolation.linux.confinement import Confinement
+from fogbench.isolation.linux.confinement import Allowance, Confinement
 from fogbench.isolation.linux.supervisor import Supervisor
 from fogbench.isolation.settings import BUBBLEWRAP
 
@@ -31,12 +31,12 @@ def main() -> None:
     _warm_up(confinement)
     fork = bubblewrap.fork_in_new_namespace if confinement.tier == BUBBLEWRAP else os.fork
     while True:
-        order, ends, _, _ = socket.recv_fds(orders, 16, 1)
+        order, ends, _, _ = socket.recv_fds(orders, _ORDER_BYTES, 1)
         if not order:
             break
         if fork() == 0:
             orders.close()
-            _supervise(confinement, *ends)
+            _supervise(confinement, pickle.loads(order), *ends)
         for end in ends:
             os.close(end)
         _reap(os.WNOHANG)
@@ -50,20 +50,20 @@ def _warm_up(confinement: Confinement) -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     for name in ("fcntl", "resource"):
         import_module(name)
-    if confinement.package is not None:
+    if confinement.runtime.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION
-        from fogbench.isolation.child import preload
+        from fogbench.isolation.python.child import preload
 
-        pkgutil.resolve_name(f"{confinement.package}:SPEC").find(SUBMISSION)
+        pkgutil.resolve_name(f"{confinement.runtime.package}:SPEC").find(SUBMISSION)
         preload()
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     # A collection in a fork would touch every object, and so copy every page.
     gc.freeze()
 
 
-def _supervise(confinement: Confinement, control: int) -> None:
+def _supervise(confinement: Confinement, allowance: Allowance, control: int) -> None:
     try:
-        Supervisor(confinement, control).run()
+        Supervisor(confinement, allowance, control).run()
     except BaseException:
         traceback.print_exc()
     finally:

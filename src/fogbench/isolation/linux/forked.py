@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import struct
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from fogbench.isolation.linux.confinement import Allowance
 from fogbench.isolation.linux.sandboxes import PATIENCE_SECONDS, ForkServer, last_line
 from fogbench.isolation.linux.supervisor import FINISH, STOP, TAKE_OUTPUT
 from fogbench.isolation.meter import Meter, Reading, killed_for_memory, parent_of
-from fogbench.isolation.process import Command, Ending, SandboxLost
+from fogbench.isolation.process import Command, Ending, PythonAgent, Runtime, SandboxLost
 from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, PLAIN
 
 _WITHOUT_WAITING = 0x40 | 0x4000
@@ -30,39 +31,43 @@ _PATIENCE = struct.pack("ll", PATIENCE_SECONDS, 0)
 
 
 class ForkedProcess:
-    def __init__(self, server: ForkServer, memory_mb: int, size: int = 0, files: int = 0) -> None:
+    def __init__(
+        self, server: ForkServer, purpose: object, memory_mb: int, size: int = 0, files: int = 0
+    ) -> None:
         """`size` and `files` are those of the agent's own files."""
         self._server = server
         self._memory_cap = memory_mb * limits.MB
         self._unsent = b""
         self._paused = self._died = False
-        self._sandbox = server.sandbox()
+        # Each file may have a folder of its own.
+        allowed = size + limits.WRITTEN_BYTES, 2 * files + limits.WRITTEN_FILES
+        self._sandbox = sandbox = server.take(purpose, Allowance(memory_mb, *allowed))
         self._channel, channel = socket.socketpair()
         # The kernel then says who greets, by the number that the process has out here.
         self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        self._wait_at_most(_PATIENCE)
         with channel:
-            # Each file may have a folder of its own.
-            allowed = size + limits.WRITTEN_BYTES, 2 * files + limits.WRITTEN_FILES
-            self._sandbox.start_agent(Allowance(memory_mb, *allowed), channel)
-        try:
-            self._await_greeting()
-        except BaseException:
-            self._channel.close()
-            self._sandbox.close()
-            raise
+            sandbox.start_agent(channel)
+        greeter, home = self._await_greeting()
+        # In a new sandbox the launcher greets first, to be told its task.
+        self._agent = greeter if sandbox.helpers else 0
+        if not sandbox.helpers:
+            sandbox.helpers = (parent_of(greeter) or greeter, greeter)
+            sandbox.home = sandbox.home_from_outside = Path(os.fsdecode(home))
+            if server.tier == BUBBLEWRAP:
+                sandbox.home_from_outside = Path(f"/proc/{greeter}/root{sandbox.home}")
+        self.home, self.home_from_outside = sandbox.home, sandbox.home_from_outside
+        self._meter = Meter(sandbox.helpers[0], self._memory_cap, sandbox.helpers)
 
-    def run(self, command: Command | None) -> None:
-        if command is not None:
-            self.send(pickle.dumps(command))
-            # Nothing more may be sent until Python has stopped reading.
-            self._wait_at_most(_PATIENCE)
-            try:
-                self._channel.sendall(self._unsent)
-                self._channel.recv(1)
-            except OSError as error:
-                raise SandboxLost(f"a program was not started: {error}.") from None
-            self._unsent = b""
-            self._wait_at_most(_TICK)
+    def run(self, task: Callable[[], Command | PythonAgent]) -> None:
+        if not self._agent:
+            with suppress(OSError):  # The missing greeting will tell.
+                self._channel.sendall(pickle.dumps(task()), socket.MSG_NOSIGNAL)
+            self._agent, _ = self._await_greeting()
+        self._wait_at_most(_TICK)
+        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
+        if self._server.runs_commands:
+            self.send(b"\n")
 
     def send(self, request: bytes) -> None:
         if self._paused:
@@ -103,6 +108,11 @@ class ForkedProcess:
                     return True
         return False
 
+    def has_ended(self) -> bool:
+        hang_ups = select.poll()
+        hang_ups.register(self._channel, select.POLLHUP)
+        return bool(hang_ups.poll(0))
+
     def close_input(self) -> None:
         self._resume()
         with suppress(OSError):
@@ -129,16 +139,23 @@ class ForkedProcess:
         return ending
 
     def stop(self) -> Ending:
-        with self._channel:
-            try:
-                ending = self._ask(STOP)
-            except BaseException:
-                self._sandbox.close()
-                raise
+        if not self._agent or self._channel.fileno() < 0:
+            self._abandon()
+            return Ending(None, None, "")
+        try:
+            ending = self._ask(STOP)
+        except BaseException:
+            self._abandon()
+            raise
+        self._channel.close()
         if ending.status is not None:
-            self._server.idle.append(self._sandbox)
+            self._server.give_back(self._sandbox)
         self._check_the_machine(ending)
         return ending
+
+    def _abandon(self) -> None:
+        self._channel.close()
+        self._sandbox.close()
 
     def _ask(self, request: bytes) -> Ending:
         if ending := self._sandbox.ask(request):
@@ -160,25 +177,20 @@ class ForkedProcess:
             if sandbox.killed_for_memory > before and ending.peak_memory <= self._memory_cap:
                 raise SandboxLost("the machine ran out of memory. Lower --jobs or --memory.")
 
-    def _await_greeting(self) -> None:
-        self._wait_at_most(_PATIENCE)
-        home = b""
-        sender: list[tuple[int, int, bytes]] = []
-        with suppress(OSError):
-            home, sender, _, _ = self._channel.recvmsg(4096, socket.CMSG_SPACE(_CREDENTIALS.size))
-        self._agent: int = _CREDENTIALS.unpack(sender[0][2])[0] if home else 0
-        sandbox = self._sandbox
-        if not sandbox.helpers and (launcher := parent_of(self._agent)):
-            sandbox.helpers = (parent_of(launcher) or launcher, launcher)
-        if not (home and sandbox.helpers):
-            ending = sandbox.ask(STOP)
-            raise SandboxLost(last_line(ending.output) if ending else self._server.last_error())
-        self._wait_at_most(_TICK)
-        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
-        self._meter = Meter(sandbox.helpers[0], self._memory_cap, sandbox.helpers)
-        self.home = self.home_from_outside = Path(os.fsdecode(home))
-        if self._server.tier == BUBBLEWRAP:
-            self.home_from_outside = Path(f"/proc/{sandbox.helpers[1]}/root{self.home}")
+    def _await_greeting(self) -> tuple[int, bytes]:
+        """Returns the process that greets, and the path of its home."""
+        try:
+            with suppress(OSError):
+                space = socket.CMSG_SPACE(_CREDENTIALS.size)
+                home, sender, _, _ = self._channel.recvmsg(4096, space)
+                if home:
+                    return _CREDENTIALS.unpack(sender[0][2])[0], home
+                if ending := self._sandbox.ask(STOP):
+                    raise SandboxLost(last_line(ending.output))
+            raise SandboxLost(self._server.last_error())
+        except BaseException:
+            self._abandon()
+            raise
 
     def _wait_at_most(self, limit: bytes) -> None:
         """The kernel's own time limit saves the call to `poll` that Python's would make."""
@@ -205,8 +217,10 @@ class ForkedProcess:
 def try_tier(tier: str) -> str | None:
     """Confines a process as an agent's would be, and returns what went wrong."""
     try:
-        with closing(ForkServer(tier, None)) as server:
-            ForkedProcess(server, DEFAULT_MEMORY_MB).stop()
+        with closing(ForkServer(tier, Runtime())) as server:
+            process = ForkedProcess(server, None, DEFAULT_MEMORY_MB)
+            process.run(lambda: Command(["true"], "/", {}, talks=False))
+            process.stop()
     except SandboxLost as error:
         return error.cause
     except (WorkError, OSError) as error:

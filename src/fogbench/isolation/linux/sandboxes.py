@@ -2,40 +2,43 @@
 
 import atexit
 import json
-import marshal
 import os
 import pickle
 import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from fogbench.isolation import visible_files
 from fogbench.isolation.linux import bubblewrap, landlock, seccomp
 from fogbench.isolation.linux.confinement import Allowance, Confinement
+from fogbench.isolation.linux.supervisor import START
 from fogbench.isolation.meter import killed_for_memory
-from fogbench.isolation.process import Ending
+from fogbench.isolation.process import Ending, Runtime
 from fogbench.isolation.settings import BUBBLEWRAP, LANDLOCK, PLAIN
 from fogbench.isolation.tools import search_settings
 
 PATIENCE_SECONDS = 120
+_MOST_IDLE = 32
 
 
 class Sandbox:
-    """A supervisor with its launcher. It holds one agent at a time, and keeps nothing of it."""
+    """A supervisor with its launcher. It serves one agent, and keeps nothing of an episode."""
 
-    def __init__(self, control: socket.socket) -> None:
+    def __init__(self, control: socket.socket, purpose: object) -> None:
+        self.purpose = purpose
         self._control = control
         control.settimeout(PATIENCE_SECONDS)
         self.helpers: tuple[int, ...] = ()
         """The supervisor's and the launcher's process numbers, once an agent has played."""
+        self.home = self.home_from_outside = Path()
         self.killed_for_memory = killed_for_memory()
 
-    def start_agent(self, allowance: Allowance, channel: socket.socket) -> None:
+    def start_agent(self, channel: socket.socket) -> None:
         with suppress(OSError):  # The missing greeting will tell.
-            socket.send_fds(self._control, [marshal.dumps(tuple(allowance))], [channel.fileno()])
+            socket.send_fds(self._control, [START], [channel.fileno()])
 
     def ask(self, request: bytes) -> Ending | None:
         """The supervisor's reply, or None if it is gone."""
@@ -55,19 +58,22 @@ class Sandbox:
 class ForkServer:
     """The referee's handle on a fork server, which ends by itself when the referee does."""
 
-    def __init__(self, tier: str, package: str | None, tools: Sequence[str] = ()) -> None:
+    def __init__(self, tier: str, runtime: Runtime) -> None:
         self.tier = tier
-        self.idle: list[Sandbox] = []
-        readable = visible_files.readable_paths(package or "fogbench", tools)
-        command = visible_files.python_command(
-            "fogbench.isolation.linux.fork_server", package or "fogbench"
-        )
+        self.runs_commands = runtime.package is None
+        self._idle: list[Sandbox] = []
+        """The one that has been idle longest comes first."""
+        self._lock = threading.Lock()
+        package = runtime.package or "fogbench"
+        readable = visible_files.readable_paths(package, runtime.tools)
+        module = "fogbench.isolation.linux.fork_server"
+        command = visible_files.python_command(module, package, runtime.has_libraries)
         if tier == BUBBLEWRAP:
             command = bubblewrap.command(readable) + command
         elif tier == LANDLOCK:
             landlock.require()
         rules = None if tier == PLAIN else seccomp.build_filter(tier == LANDLOCK)
-        confinement = Confinement(tier, package, readable, rules, tempfile.gettempdir())
+        confinement = Confinement(tier, runtime, readable, rules, tempfile.gettempdir())
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._orders.send(pickle.dumps(confinement))
         self._errors, errors = socket.socketpair()
@@ -79,7 +85,7 @@ class ForkServer:
                 stdout=subprocess.DEVNULL,
                 stderr=errors.fileno(),
                 cwd="/",
-                env=visible_files.environment(tier, tools),
+                env=visible_files.environment(tier, runtime.tools),
                 start_new_session=True,
             )
 
@@ -87,14 +93,24 @@ class ForkServer:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def sandbox(self) -> Sandbox:
-        """An idle sandbox, or else a new one."""
-        with suppress(IndexError):
-            return self.idle.pop()
+    def take(self, purpose: object, allowance: Allowance) -> Sandbox:
+        """An idle sandbox that was made for the same purpose, or else a new one."""
+        purpose = purpose, allowance
+        with self._lock:
+            for sandbox in reversed(self._idle):
+                if sandbox.purpose == purpose:
+                    self._idle.remove(sandbox)
+                    return sandbox
         control, theirs = socket.socketpair()
         with theirs, suppress(ConnectionError):  # The missing greeting will tell.
-            socket.send_fds(self._orders, [b"sandbox"], [theirs.fileno()])
-        return Sandbox(control)
+            socket.send_fds(self._orders, [pickle.dumps(allowance)], [theirs.fileno()])
+        return Sandbox(control, purpose)
+
+    def give_back(self, sandbox: Sandbox) -> None:
+        with self._lock:
+            self._idle.append(sandbox)
+            if len(self._idle) > _MOST_IDLE:
+                self._idle.pop(0).close()
 
     def last_error(self) -> str:
         """The last line that it or a supervisor wrote."""
@@ -103,8 +119,8 @@ class ForkServer:
         return ""
 
     def close(self) -> None:
-        while self.idle:
-            self.idle.pop().close()
+        while self._idle:
+            self._idle.pop().close()
         self._orders.close()
         self._errors.close()
         try:
@@ -118,14 +134,14 @@ _servers: dict[tuple[object, ...], ForkServer] = {}
 _servers_lock = threading.Lock()
 
 
-def fork_server_for(tier: str, package: str | None, tools: tuple[str, ...]) -> ForkServer:
+def fork_server_for(tier: str, runtime: Runtime) -> ForkServer:
     """Returns this process's fork server, starting it when first needed or if it has died."""
-    key = (os.getpid(), tier, package, tools, tools and search_settings())
+    key = (os.getpid(), tier, runtime, runtime.tools and search_settings())
     with _servers_lock:
         if key in _servers and not _servers[key].alive:
             _servers.pop(key).close()
         if key not in _servers:
-            _servers[key] = ForkServer(tier, package, tools)
+            _servers[key] = ForkServer(tier, runtime)
         return _servers[key]
 
 

@@ -1,4 +1,4 @@
-"""The supervisor: the first process of a sandbox, in which one agent plays at a time.
+"""The supervisor: the first process of a sandbox, in which one agent plays one episode at a time.
 
 It runs no agent's code. It collects the output, holds the limits while the referee looks away, and
 leaves nothing of an episode behind, however the agent or the referee ends.
@@ -6,7 +6,6 @@ leaves nothing of an episode behind, however the agent or the referee ends.
 
 import errno
 import json
-import marshal
 import os
 import select
 import signal
@@ -17,21 +16,22 @@ from contextlib import suppress
 from fogbench.isolation import limits
 from fogbench.isolation.linux import bubblewrap, seccomp, syscalls
 from fogbench.isolation.linux.confinement import Allowance, Confinement
-from fogbench.isolation.linux.homes import DiskHomes, MemoryHomes
+from fogbench.isolation.linux.homes import DiskHome, MemoryHome
 from fogbench.isolation.linux.launcher import REPORT, run_launcher
 from fogbench.isolation.meter import Meter, descendants
 from fogbench.isolation.settings import BUBBLEWRAP
 
-TAKE_OUTPUT, FINISH, STOP = b"o", b"f", b"s"
-"""The referee's requests during an episode, as `AgentProcess` describes them."""
+START, TAKE_OUTPUT, FINISH, STOP = b"a", b"o", b"f", b"s"
+"""The referee's requests, as `AgentProcess` describes them."""
 _ROUND_SECONDS = 0.25
 _FORKS_PER_ROUND = 8
 _PIPE_BYTES = 65_536
 
 
 class Supervisor:
-    def __init__(self, confinement: Confinement, control: int) -> None:
+    def __init__(self, confinement: Confinement, allowance: Allowance, control: int) -> None:
         self._confinement = confinement
+        self._allowance = allowance
         self._control = socket.socket(fileno=control)
         self._ends = select.poll()
         self._launcher_id = 0
@@ -43,23 +43,23 @@ class Supervisor:
         if in_bubblewrap:
             bubblewrap.take_own_mounts()
         syscalls.set_process_flag(syscalls.SET_CHILD_SUBREAPER)
-        self._start_launcher()
-        self._homes = (
-            MemoryHomes(confinement.readable)
+        self._home = (
+            MemoryHome(confinement.readable, self._allowance)
             if in_bubblewrap
-            else DiskHomes(confinement.temporary_folder)
+            else DiskHome(confinement.temporary_folder, self._allowance)
         )
+        self._start_launcher()
         numbering = bubblewrap.open_process_numbering() if in_bubblewrap else None
         try:
             with suppress(EOFError, ConnectionError):
                 while True:
-                    order, channels, _, _ = socket.recv_fds(self._control, 1024, 1)
+                    order, channels, _, _ = socket.recv_fds(self._control, 1, 1)
                     if not order:
                         return
                     if numbering is not None:
                         # Every agent gets the same process number, as in a new sandbox.
                         os.pwrite(numbering, b"%d" % self._launcher_id, 0)
-                    self._run_episode(Allowance(*marshal.loads(order)), *channels)
+                    self._run_episode(*channels)
         finally:
             _end_all()
 
@@ -69,20 +69,19 @@ class Supervisor:
         if self._launcher_id == 0:
             self._launcher.close()
             self._control.close()
-            run_launcher(self._confinement, theirs)
+            run_launcher(self._confinement, self._allowance, self._home.path, theirs)
         theirs.close()
         gates = socket.recv_fds(self._launcher, 16, 1)[1]
         for end in (self._control.fileno(), self._launcher.fileno(), *gates):
             self._ends.register(end, select.POLLIN)
 
-    def _run_episode(self, allowance: Allowance, channel: int) -> None:
-        self._allowance = allowance
+    def _run_episode(self, channel: int) -> None:
         self._output = limits.CappedOutput()
         self._group = self._forks = self._peak_memory = 0
         self._status: int | None = None
         self._excess: str | None = None
         self._running = True
-        self._home = self._homes.make(allowance)
+        self._home.make()
         try:
             self._start_agent(channel)
             while (request := self._next_request()) != STOP:
@@ -94,7 +93,7 @@ class Supervisor:
             _end_all()
             raise
         finally:
-            self._homes.remove(self._home)
+            self._home.remove()
         self._reply()
         self._ends.unregister(self._printed)
         os.close(self._printed)
@@ -105,8 +104,7 @@ class Supervisor:
         self._printed, self._printing = os.pipe()
         os.set_blocking(self._printed, False)
         self._ends.register(self._printed, select.POLLIN)
-        order = marshal.dumps((self._home, self._allowance.memory_mb, self._allowance.bytes))
-        socket.send_fds(self._launcher, [order], [channel, self._printing])
+        socket.send_fds(self._launcher, [START], [channel, self._printing])
         os.close(channel)
         self._last_round = time.monotonic()
 
@@ -168,7 +166,7 @@ class Supervisor:
 
     def _passed_limit(self) -> str | None:
         memory_mb = self._allowance.memory_mb
-        if self._homes.is_overfull(self._home, self._allowance):
+        if self._home.is_overfull():
             return (
                 f"The agent wrote more than {limits.WRITTEN_BYTES // limits.MB} MB "
                 f"or {limits.WRITTEN_FILES:,} files."

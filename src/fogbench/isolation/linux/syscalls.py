@@ -3,6 +3,7 @@
 import ctypes
 import os
 import struct
+from collections.abc import Callable
 from functools import cache
 
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVILEGES = 1, 36, 38
@@ -24,6 +25,14 @@ def call(function: str, *arguments: int | bytes | None) -> int:
         number = ctypes.get_errno()
         raise OSError(number, f"{function}: {os.strerror(number)}")
     return result
+
+
+def bare_fork() -> Callable[[], int]:
+    """The C library's `fork`, for a process with one thread. It gives -1 for a failure.
+
+    `os.fork` also renews the locks of `threading` and `logging`, which doubles its cost.
+    """
+    return ctypes.PyDLL(None).fork
 
 
 def set_process_flag(flag: int, value: int = 1) -> None:

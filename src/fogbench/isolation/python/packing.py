@@ -5,11 +5,10 @@ costs more than all the rest of a move. So the layout is sent only when it chang
 This, like the caches of answers on both sides, saves about a fifth of an idle game's CPU time.
 """
 
+import sys
 from typing import Any, TypeAlias
 
-import numpy as np
-
-Layout: TypeAlias = tuple[Any, list[tuple[int, np.dtype[Any], tuple[int, ...]]]]
+Layout: TypeAlias = tuple[Any, list[tuple[int, Any, tuple[int, ...]]]]
 """A named tuple's class, and the place, type and shape of each of its arrays."""
 Packed: TypeAlias = tuple[Layout | None, Any]
 _AS_IT_IS: Layout = (None, [])
@@ -20,6 +19,8 @@ class Packer:
 
     def __init__(self) -> None:
         self._layout = _AS_IT_IS
+        # Where NumPy has not been imported, there are no arrays.
+        self._array: Any = getattr(sys.modules.get("numpy"), "ndarray", None)
 
     def pack(self, observation: Any) -> Packed:
         layout = _AS_IT_IS
@@ -27,7 +28,7 @@ class Packer:
             layout = type(observation), []
             observation = list(observation)
             for place, field in enumerate(observation):
-                if type(field) is np.ndarray and field.dtype.kind in "biuf":
+                if type(field) is self._array and field.dtype.kind in "biuf":
                     layout[1].append((place, field.dtype, field.shape))
                     observation[place] = bytearray(field.tobytes())
         if layout == self._layout:
@@ -39,5 +40,5 @@ class Packer:
         layout, fields = packed
         named_tuple, arrays = self._layout = layout or self._layout
         for place, dtype, shape in arrays:
-            fields[place] = np.ndarray(shape, dtype, fields[place])
+            fields[place] = sys.modules["numpy"].ndarray(shape, dtype, fields[place])
         return named_tuple._make(fields) if named_tuple else fields

@@ -19,6 +19,7 @@ def command(
     ] = True,
     tier: flags.Tier = None,
     memory_mb: flags.MemoryMb = DEFAULT_MEMORY_MB,
+    llm: flags.Llm = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Find out whether a submission would be accepted, and whether it follows the rules."""
@@ -38,6 +39,7 @@ def command(
             isolate=isolate,
             tier=tier,
             memory_mb=memory_mb,
+            llm=llm,
             progress=progress,
         )
     if as_json:

@@ -27,6 +27,7 @@ from fogbench.core.world import Role
 from fogbench.course.checks.idleness import idle_cycle, idleness_in_words
 from fogbench.course.checks.imports import missing_imports
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
+from fogbench.llm.entrants import ModelSource, with_run_model
 from fogbench.loading.identity.source import unseeded_chance
 from fogbench.loading.resolve import refused_entrant, resolve_entrant
 from fogbench.loading.submissions import listed
@@ -97,6 +98,7 @@ def check(
     isolate: bool | None = None,
     tier: str | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    llm: ModelSource | None = None,
     short: bool = False,
     progress: Progress | None = None,
 ) -> Verdict:
@@ -105,7 +107,7 @@ def check(
     With `short`, it plays only the start of one episode in each role.
     """
     spec = world_spec(world)
-    entrant = _entrant(spec, submission).with_isolation(isolate)
+    entrant = with_run_model(_entrant(spec, submission).with_isolation(isolate), llm)
     settings = make_settings(
         EVALUATION, spec, options or {}, [entrant], seed=seed, tier=tier, memory_mb=memory_mb
     )

@@ -47,7 +47,12 @@ def with_run_model(entrant: Entrant, source: ModelSource | None) -> Entrant:
         if name not in NO_PART_OF_PLAY and value != MODEL_OPTIONS[name].default
     }
     identity = sha256(json.dumps(in_play, sort_keys=True).encode()).hexdigest()[:16]
-    return replace(entrant, model=model, content_hash=f"{entrant.content_hash} {identity}")
+    entrant = replace(entrant, model=model, content_hash=f"{entrant.content_hash} {identity}")
+    if not entrant.builtin:
+        return entrant
+    # Found again from its source, it must not fall back on the default model.
+    added = "".join(f",{name}={value}" for name, value in in_play.items())
+    return replace(entrant, source=entrant.source + added)
 
 
 def name_without(name: str, options: Collection[str]) -> str:

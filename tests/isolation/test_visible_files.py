@@ -13,6 +13,7 @@ import fogbench
 from fogbench import InputError
 from fogbench.isolation import choose
 from fogbench.isolation.choose import choose_isolation
+from fogbench.isolation.linux import bubblewrap
 from fogbench.isolation.settings import BUBBLEWRAP, LANDLOCK, PLAIN, Isolation
 from fogbench.worlds.wumpus import Action
 from tests.support.programs import need_program
@@ -112,7 +113,11 @@ class TestChoosingATier:
         blocked = write("bin/bwrap", "#!/bin/sh\necho 'bwrap: Permission denied' >&2; exit 1")
         blocked.chmod(0o755)
         monkeypatch.setenv("PATH", str(blocked.parent))
+        monkeypatch.setattr(bubblewrap, "APPARMOR_SWITCH", write("switch", "0\n"))
         assert choose.obstacle.__wrapped__(BUBBLEWRAP) == "bwrap: Permission denied"
+        write("switch", "1\n")
+        profile = f"profile bwrap {blocked} flags=(unconfined) {{ userns, }}"
+        assert profile in choose.obstacle.__wrapped__(BUBBLEWRAP)
 
     def test_other_systems_get_the_plain_tier(self, monkeypatch):
         monkeypatch.setattr(choose, "obstacle", choose.obstacle.__wrapped__)

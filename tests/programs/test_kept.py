@@ -65,5 +65,8 @@ def test_a_game_of_two_sides_always_gets_a_new_process(program, tmp_path):
         program(start="assert episodes == 1")
     program(build='["false"]')
     result = fogbench.tournament(tmp_path / "class", options={"max_steps": 2}, games=2, jobs=1)
-    forfeits = {standing.team: standing.forfeits for standing in result.standings}
+    forfeits = {
+        standing.team: standing.seek_forfeits + standing.hide_forfeits
+        for standing in result.standings
+    }
     assert forfeits == {"1": 0, "2": 0, "3": 8}

@@ -1,7 +1,9 @@
 """What a program is told, and what becomes of each way in which it can go wrong."""
 
 import json
+import pkgutil
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -62,6 +64,17 @@ def test_a_program_sees_what_a_python_agent_sees(program, world):
     episode_of(Agent, world, **SHORT[world])
     fields = seen[0]._asdict() if hasattr(seen[0], "_asdict") else seen[0]
     assert first["observation"] == json.loads(json.dumps(fields, default=lambda a: a.tolist()))
+
+
+def test_the_example_world_takes_programs_too(program, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples" / "tiger")
+    spec = pkgutil.resolve_name("fogbench_tiger:SPEC")
+    monkeypatch.setattr("fogbench.runs.playthrough.world_spec", lambda name: spec)
+    monkeypatch.setattr("fogbench.runs.store.plan.world_spec", lambda name: spec)
+    start, first, second = messages_in(episode_of(program(f"{LOG}; {ANSWER}", LOG), max_steps=2))
+    assert (start["world"], start["rules"]["accuracy"]) == ("tiger", 0.85)
+    assert first == {"type": "act", "observation": None, "actions": ["listen", "left", "right"]}
+    assert second["observation"] in ("left", "right")
 
 
 def test_an_answer_may_carry_an_explanation(program):

@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Mapping
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from fogbench.core.actions import ActionCodec
@@ -36,6 +37,16 @@ def as_json(value: Any) -> Json:
     if isinstance(value, tuple | list | range):
         return [as_json(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def observation_as_json(observation: Any) -> Json:
+    """With the fields that a Python agent has worked out only when it reads them."""
+    written = as_json(observation)
+    if dataclasses.is_dataclass(observation):
+        for name, member in vars(type(observation)).items():
+            if isinstance(member, cached_property) and not name.startswith("_"):
+                written[name] = as_json(getattr(observation, name))
+    return written
 
 
 def line(message: Mapping[str, Json]) -> bytes:

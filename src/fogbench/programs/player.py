@@ -61,7 +61,8 @@ class ProgramPlayer(Player):
     def act(self, observation: Any) -> Any:
         role, rules = self._briefing.role, self._briefing.rules
         actions = list(self._words.actions(rules, role, observation))
-        message = {"type": "act", "observation": messages.as_json(observation), "actions": actions}
+        seen = messages.observation_as_json(observation)
+        message = {"type": "act", "observation": seen, "actions": actions}
         try:
             answer = self._answer_to(messages.line(message))
             action, self._explanation = messages.read_answer(answer, self._spec.actions)

@@ -20,6 +20,14 @@ _NEW_MOUNTS, _NEW_PROCESSES = 0x20000, 0x20000000
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_PROGRAMS = 1, 2, 4, 8
 _BIND, _RECURSIVE, _PRIVATE = 0x1000, 0x4000, 0x40000
 _DETACH = 2
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_REMEDY = """
+AppArmor restricts user namespaces here, and Ubuntu's own profile for bubblewrap also takes away \
+the capability that Fogbench needs. To lift that for bubblewrap alone, for every user, run:
+  echo 'abi <abi/4.0>, profile bwrap {} flags=(unconfined) {{ userns, }}' \
+| sudo tee /etc/apparmor.d/bwrap
+  sudo ln -sf /etc/apparmor.d/bwrap-userns-restrict /etc/apparmor.d/disable/
+  sudo apparmor_parser -r /etc/apparmor.d/bwrap"""
 
 
 def command(readable: Sequence[str]) -> list[str]:
@@ -39,6 +47,16 @@ def command(readable: Sequence[str]) -> list[str]:
         *(word for link, target in links.items() for word in ("--symlink", target, link)),
         *("--remount-ro", "/", "--"),
     ]
+
+
+def remedy() -> str:
+    """How to let bubblewrap work if AppArmor restricts it, as on Ubuntu 24.04, or nothing."""
+    program = shutil.which("bwrap")
+    try:
+        is_restricted = APPARMOR_SWITCH.read_text().strip() == "1"
+    except OSError:
+        is_restricted = False
+    return _APPARMOR_REMEDY.format(os.path.realpath(program)) if program and is_restricted else ""
 
 
 def fork_in_new_namespace() -> int:

@@ -14,6 +14,7 @@ from pathlib import Path
 from fogbench.core.errors import WorkError
 from fogbench.isolation import limits
 from fogbench.isolation.clock import TICK_SECONDS
+from fogbench.isolation.linux import bubblewrap
 from fogbench.isolation.linux.confinement import Allowance
 from fogbench.isolation.linux.sandboxes import PATIENCE_SECONDS, ForkServer, last_line
 from fogbench.isolation.linux.supervisor import FINISH, STOP, TAKE_OUTPUT
@@ -222,7 +223,7 @@ def try_tier(tier: str) -> str | None:
             process.run(lambda: Command(["true"], "/", {}, talks=False))
             process.stop()
     except SandboxLost as error:
-        return error.cause
+        return error.cause + (bubblewrap.remedy() if tier == BUBBLEWRAP else "")
     except (WorkError, OSError) as error:
         return str(error)
     return None

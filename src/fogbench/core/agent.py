@@ -79,6 +79,8 @@ class BuiltinAgent:
     """A switch under which the agent is given each observation with its state, and is marked."""
     uses_model: bool = False
     """It takes a language model's options, such as `base_url`, and its constructor gets `llm`."""
+    unaided_option: str | None = None
+    """A switch under which it takes none of the aids that `WorldSpec.aids` names."""
 
     def load(self) -> AgentClass:
         """Imports the agent's class and returns it."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fogbench.core.errors import InputError
 from fogbench.core.faults import Fault
-from fogbench.core.options import Json
+from fogbench.core.options import SWITCH, Json
 from fogbench.core.spec import Optimum
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.results.by_file import FileResult, FileTally
@@ -20,7 +20,7 @@ from fogbench.runs.results.episode_table import EpisodeTable
 from fogbench.runs.results.ranges import Ranges, metric_ranges
 from fogbench.runs.results.statistics import Estimate, Tally
 from fogbench.runs.store.plan import Settings
-from fogbench.runs.store.reader import Result, Run, StoredLineup
+from fogbench.runs.store.reader import Result, Run, StoredAgent, StoredLineup
 
 if TYPE_CHECKING:
     import pandas
@@ -242,6 +242,16 @@ def _difference(tally: Tally, both: Sequence[Tally], ranges: Ranges) -> Estimate
     return tally.mean(*(given.including(seen).of_difference() for given in ranges))
 
 
+def _aids(settings: Settings, agent: StoredAgent) -> tuple[str, ...]:
+    spec = settings.spec
+    builtin = spec.agents.get(agent.source.partition(",")[0]) if agent.builtin else None
+    if builtin and builtin.unaided_option:
+        switches = re.findall(rf",\s*{builtin.unaided_option}\s*=([^,]*)", agent.source)
+        if switches and SWITCH.read(switches[-1]):
+            return ()
+    return spec.aids(settings.world_options(), agent.planner)
+
+
 def _agent_summary(
     name: str,
     lineup: StoredLineup,
@@ -262,5 +272,5 @@ def _agent_summary(
         },
         dict(tally.outcomes.most_common()),
         groups,
-        settings.spec.aids(settings.world_options(), lineup.agents[settings.scored_role].planner),
+        _aids(settings, lineup.agents[settings.scored_role]),
     )

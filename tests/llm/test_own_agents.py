@@ -141,6 +141,17 @@ def test_the_built_in_agent_takes_the_runs_model_under_its_own_options():
         fogbench.evaluate("wumpus", "simple", llm="some-model")
 
 
+def test_a_stored_built_in_agent_plays_live_with_the_model_that_it_had(cli):
+    with model_server(in_turn("left")) as (url, requests):
+        llm = f'base_url={url},extra={{"top_k": 2, "seed": 1}}'
+        cli(
+            "eval", "wumpus", "llm", "--llm", llm, "-n", 1, "--set", "max_steps=1", "--out", "a.fog"
+        )
+        cli("play", "--run", "a.fog", "--live", "--json")
+    first, again = requests
+    assert first == again
+
+
 def test_episodes_at_once_share_neither_globals_nor_chance(write):
     write("memory.py", "moves = []")
     agent = write(
@@ -170,3 +181,33 @@ def test_episodes_at_once_share_neither_globals_nor_chance(write):
         alone, at_once = (fogbench.evaluate("wumpus", agent, jobs=j, **settings) for j in (1, 6))
     assert alone.agents[0].metrics["drawn"].mean > 0
     assert alone == at_once
+
+
+def test_an_option_that_holds_the_key_is_refused(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-a-test-secret")
+    llm = {"base_url": "http://127.0.0.1/v1", "extra": {"api_key": key}}
+    with pytest.raises(InputError, match="give the key only in OPENAI_API_KEY"):
+        fogbench.evaluate("wumpus", "simple", llm=llm)
+
+
+@pytest.mark.slow
+def test_a_class_in_the_courses_own_form_is_checked_and_plays_its_tournament(cli, write):
+    team = """
+        from environment import Move
+
+        class PacmanAgent:
+            def __init__(self, llm, **others):
+                self.llm = llm
+
+            def step(self, *seen):
+                return Move[self.llm.ask("Way?")]
+
+        GhostAgent = PacmanAgent
+    """
+    write("class/1/agent.py", team)
+    with model_server(in_turn("LEFT", "STAY")) as (url, requests):
+        flags = ["--llm", f"base_url={url}", "--set", "max_steps=2", "--json"]
+        assert json.loads(cli("check", "hideseek", "class/1", *flags).stdout)["ok"]
+        requests.clear()
+        cli("tournament", "class", "--add", "random", *flags)
+    assert len(requests) == 2 * 2

@@ -11,6 +11,7 @@ from typing import Self, TypeAlias
 
 from fogbench.core.capabilities.judge import Mistake
 from fogbench.core.episode import Frame
+from fogbench.core.errors import InputError
 from fogbench.core.stepper import replay
 from fogbench.core.world import Role
 from fogbench.reviews.episode import Reviewer, open_reviewer
@@ -106,14 +107,24 @@ class PageJudge:
     def _judge(self, page: Page, row: Row) -> tuple[list[Frame], list[Mistake]]:
         run = self._run
         if row.number % self._files != self._file:
-            self._open.close()
-            self._file = row.number % self._files
-            self.reviewer = self._open.enter_context(open_reviewer(run.settings, row.number))
+            self._open_file(row.number % self._files)
         with explained_errors(run.path):
             episode = from_row(row._replace(explanations=None, usage=None))
         seeds = run.seeds(page.lineup, row.number)
         frames = list(replay(run.settings.spec, self.reviewer.world, seeds, episode))
         return frames, self.reviewer.mistakes(frames, page.role, episode.faults)
+
+    def _open_file(self, file: int) -> None:
+        settings, before = self._run.settings, self.reviewer.judge
+        self._open.close()
+        self.reviewer = self._open.enter_context(open_reviewer(settings, file))
+        if self.reviewer.judge.basis != before.basis:
+            raise InputError(
+                f"{settings.files[self._file]} is judged against {before.basis}, but "
+                f"{settings.files[file]} against {self.reviewer.judge.basis}. Their losses cannot "
+                "be added up, so evaluate them in two runs."
+            )
+        self._file = file
 
     def _in_words(
         self, page: Page, number: int, frames: list[Frame], mistake: Mistake

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import ClassVar
 
 from fogbench.core import capabilities
+from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.capability import Capability
 from fogbench.core.options import read_options, write_options
 from fogbench.core.registry import world_spec
+from fogbench.reviews.episode import open_reviewer
 from fogbench.runs.catalogue import new_agent
 from fogbench.runs.evaluation import evaluate
 from fogbench.runs.playthrough import Playthrough, play
@@ -138,6 +140,18 @@ class WorldConformance:
             for value in vars(import_module(f"{capabilities.__name__}.{file.name}")).values():
                 if isinstance(value, Capability):
                     world_spec(self.world).find(value)
+
+    def test_a_judge_gives_its_declared_kinds_and_no_negative_loss(self) -> None:
+        if not world_spec(self.world).find(JUDGE):
+            return
+        crashed = play(self.world, _Raises, *self._agents()[1:], options=self.options)
+        for played in (self._play(0), crashed):
+            with open_reviewer(played.settings, wait=False) as reviewer:
+                for role in played.agents:
+                    for mistake in reviewer.mistakes(played.frames, role, played.episode.faults):
+                        assert mistake.kind in reviewer.kinds
+                        assert 0 < mistake.frame < len(played.frames)
+                        assert (mistake.loss or 0) >= 0
 
     def _agents(self) -> list[str]:
         spec = world_spec(self.world)

@@ -57,6 +57,8 @@ def enum_codec(actions: type[Numbered]) -> ActionCodec[Numbered]:
     def read(answer: object) -> Numbered:
         if isinstance(answer, actions):
             return answer
+        if type(answer) is int and answer in by_number:  # As in a replay, which must be quick.
+            return by_number[answer]
         if getattr(answer, "shape", None) in ((), (1,)) and hasattr(answer, "item"):
             answer = answer.item()  # Trained policies answer with an array or a tensor.
         action = None

@@ -91,6 +91,7 @@ SPEC = WorldSpec(
             "A language model, with memories and a Guardian that can each be switched off.",
             version=2,
             uses_model=True,
+            unaided_option="plain",
         ),
         "explorer": BuiltinAgent(
             f"{__name__}.agents.explorer.agent:ExplorerAgent",

@@ -32,8 +32,10 @@ def test_the_hideseek_starter_passes_the_check(language, tmp_path, cli):
     cli("check", "hideseek", folder, "--set", "max_steps=20")
 
 
+@pytest.mark.filterwarnings("ignore:Agents are isolated in the weaker tier")
 def test_any_other_world_has_a_starter_that_plays_at_random(tmp_path):
-    episode = fogbench.play("stones", starter("stones", "javascript", tmp_path), seed=0).episode
+    folder = starter("stones", "javascript", tmp_path)
+    episode = fogbench.play("stones", folder, seed=0, tier=need_tier("landlock")).episode
     assert episode.faults == ()
     assert len(set(map(str, episode.actions["agent"]))) > 3
 

@@ -52,27 +52,30 @@ class CommandSession(Session):
         return Command(self._words, folder, _environment(self.home, self._memory_mb), self._talks)
 
 
-def require_tool(
-    name: str, isolation: Isolation, needed_by: str, package: str | None = None
-) -> None:
-    """Raises `InputError` unless a sandbox can run this program. Its lack is no agent's fault."""
+def require_tool(name: str, agent: str, package: str | None = None) -> str:
+    """Returns a program's path. Its lack is no agent's fault, so that raises `InputError`."""
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    found = shutil.which(name, path=path)
-    if found is None:
-        package = package or tools.LANGUAGES.get(name)
-        remedy = f"On Debian or Ubuntu, run: sudo apt-get install {package}" if package else ""
-        raise InputError(
-            f"{needed_by} needs {name}, but there is no {name} on the PATH. "
-            + (remedy or "Install it, or correct or leave out that submission.")
-        )
-    is_the_systems = sys.platform == "linux" and str(Path(found).parent) in tools.SYSTEM_FOLDERS
-    if is_the_systems and Path(found).resolve().is_relative_to("/usr/bin"):
-        return
+    if found := shutil.which(name, path=path):
+        return found
+    package = package or tools.LANGUAGES.get(name)
+    remedy = "Install it, or correct or leave out that submission."
+    if package:
+        remedy = f"On Debian or Ubuntu, run: sudo apt-get install {package}"
+    raise InputError(
+        f"The agent {agent} needs {name}, but there is no {name} on the PATH. {remedy}"
+    )
+
+
+def require_working_tool(
+    name: str, agent: str, isolation: Isolation, package: str | None = None
+) -> None:
+    """The same, and also tries whether the program runs in a sandbox."""
+    found = require_tool(name, agent, package)
     if error := _why_unusable(name, isolation.tier, tools.search_settings()):
         remedy = f" If it needs other folders, name them in {tools.FOLDERS_VARIABLE}."
         raise InputError(
-            f"{needed_by} needs {name}, but {found} does not run for an isolated agent: {error}"
-            + ("" if isolation.tier == PLAIN else remedy)
+            f"The agent {agent} needs {name}, but {found} does not run for an isolated agent: "
+            + (error if isolation.tier == PLAIN else error + remedy)
         )
 
 
@@ -105,6 +108,8 @@ def _environment(home: Path, memory_mb: int) -> dict[str, str]:
     )
     return {
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
+        # Node will not start if it finds this file and may not read it.
+        "OPENSSL_CONF": os.devnull,
         "JAVA_TOOL_OPTIONS": java,
         "NODE_OPTIONS": f"--max-old-space-size={heap_mb}",
     }

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from fogbench.core.capabilities.program import Recipe
 from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
-from fogbench.isolation.commands import CommandSession, require_tool
+from fogbench.isolation.commands import CommandSession, require_tool, require_working_tool
 from fogbench.isolation.private_copy import PrivateCopy
 from fogbench.isolation.session import Phase, how_it_ended
 from fogbench.isolation.settings import Isolation
@@ -51,8 +51,14 @@ def built_files(entrant: Entrant, recipe: Recipe, isolation: Isolation) -> Priva
                     Path(work, "failure").rename(failed)
     if failed.exists():
         raise AgentFailure(FaultKind.LOAD, json.loads(failed.read_text()))
-    _check_program(recipe.run[0], built / folder.name, isolation, entrant.name)
+    _check_program(recipe.run[0], built / folder.name, entrant.name)
     return _all_files(built / folder.name, entrant.name)
+
+
+def rule_out_the_machine(program: str, team: str, isolation: Isolation) -> None:
+    """After a command has failed, raises `InputError` if its tool fails with no submission too."""
+    if PurePath(program).name == program:
+        require_working_tool(program, team, isolation)
 
 
 def _build(entrant: Entrant, recipe: Recipe, isolation: Isolation, target: Path) -> None:
@@ -64,7 +70,7 @@ def _build(entrant: Entrant, recipe: Recipe, isolation: Isolation, target: Path)
         (folder / name).write_text(text, encoding="utf-8")
     isolation = replace(isolation, memory_mb=max(isolation.memory_mb, BUILD_MEMORY_MB))
     for command in recipe.build:
-        _check_program(command[0], folder, isolation, entrant.name)
+        _check_program(command[0], folder, entrant.name)
         _run_step(command, folder, isolation, entrant.name)
 
 
@@ -79,7 +85,8 @@ def _run_step(command: Sequence[str], folder: Path, isolation: Isolation, team: 
         if ending.status != 0:
             # `make` or a script may have looked for a compiler that this machine lacks.
             for tool in LANGUAGES.keys() & _NOT_FOUND.findall(ending.output):
-                require_tool(tool, isolation, f"The agent {team}")
+                require_tool(tool, team)
+            rule_out_the_machine(command[0], team, isolation)
             what_happened = f"The build failed ({command[0]} {how_it_ended(ending)})"
             raise build_failure(what_happened, session.tidy(ending.output))
         result = _left_behind(copy.folder(session.home_from_outside))
@@ -118,7 +125,7 @@ def _all_files(folder: Path, team: str) -> PrivateCopy:
     return PrivateCopy(folder, names, team, all_executable=True)
 
 
-def _check_program(program: str, folder: Path, isolation: Isolation, team: str) -> None:
+def _check_program(program: str, folder: Path, team: str) -> None:
     """A missing file of the submission's is its fault. A missing tool stops the run."""
     path = PurePath(program)
     own = {file.relative_to(folder) for file in submission_files(folder)}
@@ -129,6 +136,6 @@ def _check_program(program: str, folder: Path, isolation: Isolation, team: str) 
     elif is_own and not shutil.which(program):
         problem = f"{program} is a file of the submission, so its command must say ./{program}."
     else:
-        require_tool(path.name, isolation, f"The agent {team}")
+        require_tool(path.name, team)
     if problem:
         raise AgentFailure(FaultKind.LOAD, problem)

@@ -18,7 +18,7 @@ from fogbench.isolation.private_copy import PrivateCopy
 from fogbench.isolation.settings import Isolation
 from fogbench.loading.local_player import EXPLANATION_LIMIT
 from fogbench.programs import messages
-from fogbench.programs.build import built_files
+from fogbench.programs.build import built_files, rule_out_the_machine
 from fogbench.programs.manifest import read_manifest
 from fogbench.programs.session import ProgramSession
 
@@ -170,6 +170,10 @@ class ProgramPlayer(Player):
         seconds, self._next_seconds = self._next_seconds, self._briefing.move_seconds
         try:
             return session.ask(message, seconds)
+        except AgentFailure as failure:
+            if failure.kind is FaultKind.EXIT:
+                rule_out_the_machine(self._build()[0].run[0], self._entrant.name, self._isolation)
+            raise
         finally:
             self._slowest_move = max(self._slowest_move, session.clock.charged)
 

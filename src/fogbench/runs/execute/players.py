@@ -45,11 +45,11 @@ def _bare_player(
 
         return ProgramPlayer(spec, entrant, isolation)
     if entrant.file and not entrant.builtin and entrant.file.suffix.lower() != ".py":
-        from fogbench.isolation.commands import require_tool
+        from fogbench.isolation.commands import require_working_tool
 
         # An agent in the language of the world's course is run by the world's own programs.
         for tool, package in spec.programs.items():
-            require_tool(tool, isolation, f"The agent {entrant.name}", package)
+            require_working_tool(tool, entrant.name, isolation, package)
     if not entrant.isolated:
         return LocalPlayer(spec, entrant, clock)
     from fogbench.isolation.player import IsolatedPlayer

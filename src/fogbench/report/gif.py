@@ -45,7 +45,7 @@ def write_gif(playthrough: Playthrough, file: Path, view: Role | None, seconds: 
 
 def _pictures(playthrough: Playthrough, view: Role | None) -> Iterator[Image.Image]:
     settings, frames = playthrough.settings, playthrough.frames
-    with settings.open_world() as world:
+    with settings.open_world(playthrough.seeds.number) as world:
         moments = Narrator(settings.spec, world).moments(frames)
         for frame, moment in islice(zip(frames, moments, strict=True), MAX_STEPS + 1):
             scene = moment.views[view].picture

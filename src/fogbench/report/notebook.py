@@ -30,7 +30,7 @@ def _run_html(run: Run) -> str:
 
 def _playthrough_html(playthrough: Playthrough) -> str:
     settings = playthrough.settings
-    with settings.open_world() as world:
+    with settings.open_world(playthrough.seeds.number) as world:
         encoder = ReplayEncoder(settings.spec, world)
         data = encoder.encode(playthrough.episode, playthrough.frames, playthrough.agents)
     packed = pack({**data, "title": f"episode {playthrough.seeds.number}"})

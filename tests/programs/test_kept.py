@@ -3,7 +3,9 @@
 import pytest
 
 import fogbench
+from benchmarks.dask_cluster import LoopbackCluster
 from fogbench.programs import player
+from fogbench.runs.execute.choose import choose_executor
 from tests.support.stored_runs import stored_count
 
 # It turns once for each episode that it has seen, and then shoots to the end.
@@ -70,3 +72,17 @@ def test_a_game_of_two_sides_always_gets_a_new_process(program, tmp_path):
         for standing in result.standings
     }
     assert forfeits == {"1": 0, "2": 0, "3": 8}
+
+
+@pytest.mark.slow
+def test_a_cluster_builds_the_program_and_keeps_the_same_batches(program, tmp_path):
+    folder, out = program(**REMEMBERS, build='["cp", "main.py", "built.py"]'), tmp_path / "run.fog"
+    manifest = folder / "agent.toml"
+    manifest.write_text(manifest.read_text().replace('"-S", "main.py"', '"-S", "built.py"'))
+    (tmp_path / "cluster").mkdir()
+    with LoopbackCluster(tmp_path / "cluster") as cluster:
+        cluster.add_worker("--no-nanny")
+        cluster.await_workers(1)
+        executor = choose_executor(None, cluster.address)
+        fogbench.evaluate("wumpus", folder, n=102, out=out, jobs=executor, **SETTINGS)
+    assert turns(out) == [min(5, number % 100 + 1) for number in range(102)]

@@ -143,6 +143,8 @@ class IsolatedPlayer(Player):
             self._playing, self._session.llm = True, briefing.llm
             offers = self._request("start", briefing._replace(llm=None), load_seconds(briefing))
         self._offers = offers if isinstance(offers, list) else []
+        if len(self._spec.roles) > 1:  # Its opponent may still have to load.
+            self._session.pause()
 
     def _start_again(self) -> None:
         """Leads a new process through the episode so far, without the explanations."""

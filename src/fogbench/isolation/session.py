@@ -96,13 +96,17 @@ class Session(ABC):
                 answered = b"\n" in chunk
             # An agent must not think in its opponent's time. Pausing costs as much as a quick
             # move, so it begins once the opponent has taken any time worth stealing.
-            if answered and (self._kept_waiting or phase is Phase.LOAD):
+            if answered and self._kept_waiting:
                 process.pause()
             if clock.look(answered or chunk == b"") or not answered or 0 < seconds < clock.charged:
                 self._check(phase, seconds, answered, line, died=chunk == b"")
             if answered:
                 self.is_idle = True
                 return line
+
+    def pause(self) -> None:
+        """Keeps the agent from running until its next message."""
+        self._process.pause()
 
     def stop(self) -> Ending:
         if self._ending is None:

@@ -134,7 +134,9 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     spec = pkgutil.resolve_name(f"{sys.argv[1]}:SPEC")
-    host = Host(spec, *pickle.load(incoming))
+    entrant, home = pickle.load(incoming)
+    host = Host(spec, entrant)
+    host.prepare(home)
     requests: SimpleQueue[tuple[str, Any]] = SimpleQueue()
 
     def listen() -> None:

@@ -49,9 +49,6 @@ class ProgramSession(CommandSession):
     def has_ended(self) -> bool:
         return self._process.has_ended()
 
-    def pause(self) -> None:
-        self._process.pause()
-
     def say_last(self, message: bytes) -> None:
         """Sends a last line and the end of input, and gives the program a moment to exit."""
         self._process.send(message.removeprefix(self._sent_ahead))

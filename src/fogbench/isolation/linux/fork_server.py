@@ -52,10 +52,11 @@ def _warm_up(confinement: Confinement) -> None:
         import_module(name)
     if confinement.runtime.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION
-        from fogbench.isolation.python.child import preload
+        from fogbench.isolation.python.rehearsal import rehearse
 
-        pkgutil.resolve_name(f"{confinement.runtime.package}:SPEC").find(SUBMISSION)
-        preload()
+        spec = pkgutil.resolve_name(f"{confinement.runtime.package}:SPEC")
+        spec.find(SUBMISSION)
+        rehearse(spec)
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     # A collection in a fork would touch every object, and so copy every page.
     gc.freeze()

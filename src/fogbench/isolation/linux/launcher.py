@@ -78,7 +78,8 @@ def _prepare(
         return partial(_become, task, channel)
     from fogbench.isolation.python.child import Host
 
-    host = Host(sys.modules[str(confinement.runtime.package)].SPEC, *task)
+    host = Host(sys.modules[str(confinement.runtime.package)].SPEC, task.entrant)
+    host.prepare(task.home)
     # The referee learns of a death by the channel's end, which a fork must not hold open.
     os.register_at_fork(after_in_child=partial(os.dup2, 0, channel))
     faulthandler.register(signal.SIGUSR2, channel, chain=True)

@@ -5,15 +5,12 @@ A request is a pickled `(name, argument)`. Its answer is one line of JSON: `[nul
 """
 
 import faulthandler
-import inspect
 import json
 import os
 import signal
-import symtable
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,7 +23,6 @@ from fogbench.isolation.model_channel import ModelChannel
 from fogbench.isolation.python.missing_files import watch_for_missing_files
 from fogbench.isolation.python.packing import Packed, Packer
 from fogbench.isolation.python.preparation import compile_ahead
-from fogbench.loading.generators import seed_globals
 from fogbench.loading.local_player import LocalPlayer
 
 _OFFERS = {"explain": "explain", "tell_result": "result", "close": "end", "counters": "end"}
@@ -37,21 +33,26 @@ _NO_OFFERS = b"[null, []]\n"
 class Host(LocalPlayer):
     """The agent in its own process. The referee times its moves; only `explain` is timed here.
 
-    Making one runs none of the agent's code, so one is made for all the forks that play episodes.
+    Only `serve` runs the agent's code, so one is prepared for all the forks that play episodes.
     """
 
-    def __init__(self, spec: WorldSpec, entrant: Entrant, home: Path) -> None:
+    def __init__(self, spec: WorldSpec, entrant: Entrant) -> None:
         super().__init__(spec, entrant)
         assert entrant.file is not None
         self._folder = str(entrant.file.parent)
         self._write_action = spec.actions.write
         self._packer = Packer()
         self._lines: dict[Any, bytes] = {}
-        _set_home(home, entrant.file)
-        compile_ahead(entrant)
+
+    def prepare(self, home: Path) -> None:
+        """Sets this process up for the agent. The agent's files must be in place."""
+        file = self._entrant.file
+        assert file is not None
+        _set_home(home, file)
+        compile_ahead(self._entrant)
         with suppress(Exception):  # Loading will report it.
             self._code.course_loader  # noqa: B018
-        watch_for_missing_files(home, entrant.file.parent)
+        watch_for_missing_files(home, file.parent)
         faulthandler.enable()
 
     def serve(self, next_request: Callable[[], tuple[str, Any]], answers: int) -> NoReturn:
@@ -115,14 +116,6 @@ class Host(LocalPlayer):
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, handler)
-
-
-def preload() -> None:
-    """Does Python's lazy set-up once in the fork server, so that no fork has to."""
-    symtable.symtable("pass", "", "exec")
-    inspect.signature(partial(Host, None))  # type: ignore[arg-type]
-    seed_globals(0)
-    sys.path_importer_cache.clear()
 
 
 def _line(kind: str | None, value: Json) -> bytes:

@@ -174,6 +174,13 @@ def test_the_plain_agent_has_no_list_and_no_guardian(valid_actions):
     assert "Action: north" in prompts[-1]
 
 
+def test_the_plain_agent_is_not_said_to_have_had_aids():
+    with model_server(in_turn("north")) as (url, _):
+        agents, settings = ["llm", "llm,plain=true"], {"n": 1, "options": {"max_steps": 1}}
+        result = fogbench.evaluate("fiction", agents, llm=f"base_url={url}", **settings)
+    assert [bool(agent.aids) for agent in result.agents] == [True, False]
+
+
 @pytest.mark.parametrize("context", [700, 4096])
 def test_the_prompt_fits_the_context_however_long_the_game(context):
     long = "word " * 2000

@@ -63,7 +63,9 @@ class Settings:
         return self.spec.open(self.world_options(episode), self.seed, self.rules_version)
 
     def to_json(self) -> dict[str, Json]:
-        written: dict[str, Json] = json.loads(json.dumps(asdict(self)))
+        # `asdict` takes seconds to copy a folder of 10,000 files.
+        fields = asdict(replace(self, options={})) | {"options": dict(self.options)}
+        written: dict[str, Json] = json.loads(json.dumps(fields))
         return written
 
     @classmethod

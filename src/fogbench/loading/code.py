@@ -1,7 +1,9 @@
 """Loading an entrant's code, once per process, and making its agents."""
 
 import inspect
+from collections.abc import Collection
 from functools import cached_property
+from types import FunctionType
 from typing import Any, cast
 
 from fogbench.core.agent import Agent, AgentClass, Briefing
@@ -57,7 +59,7 @@ class AgentCode:
         agent_class = self._find_class()
         if self._entrant.options:
             check_agent_options(self._entrant.name, agent_class, self._entrant.options)
-        parameters = inspect.signature(agent_class).parameters
+        parameters = _parameter_names(agent_class)
         self._asks_for = [name for name in SUPPLIED if name in parameters]
         self._takes_llm = "llm" in parameters and "llm" not in self._entrant.options
         self._arguments = dict(self._entrant.options)
@@ -103,6 +105,20 @@ class AgentCode:
             message = f"{entrant.name} has no class {entrant.class_name or 'Agent'}."
             raise AgentFailure(FaultKind.LOAD, message)
         return cast(AgentClass, found)
+
+
+def _parameter_names(agent_class: Any) -> Collection[str]:
+    """A plain class is read directly: `inspect` would take a tenth of a short isolated episode."""
+    if type(agent_class) is type and agent_class.__new__ is object.__new__:
+        constructor = agent_class.__init__  # type: ignore[misc]
+        if constructor is object.__init__:
+            return ()
+        is_plain = type(constructor) is FunctionType and not vars(constructor)
+        if is_plain and not hasattr(agent_class, "__signature__"):
+            code = constructor.__code__
+            names: Collection[str] = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+            return names
+    return inspect.signature(agent_class).parameters
 
 
 def agent_code(spec: WorldSpec, entrant: Entrant) -> AgentCode:

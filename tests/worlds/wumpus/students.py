@@ -68,12 +68,12 @@ UCI_CPP = {
 struct MyAI : Agent {{
     MyAI() {{}}
     Action getAction({listed("bool ", SENSES)});
-    int n;
 }};
 """,
     "MyAI.cpp": f"""
 #include <cstdio>
 #include "MyAI.hpp"
+int n;  // Never reset.
 int greeted = std::printf("before main\\n");
 Agent::Action MyAI::getAction({listed("bool ", SENSES)}) {{
     std::printf("thinking\\n");

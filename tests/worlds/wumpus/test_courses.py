@@ -189,3 +189,28 @@ def test_the_language_that_is_filled_in_is_the_one_that_plays(files, entry, hand
 )
 def test_a_folder_without_exactly_one_agent_says_why(files, reason, hand_in):
     assert reason in resolve_entrant(SPEC, hand_in(files)).load_error
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("g++"), reason="g++")
+def test_a_cpp_agents_crash_or_endless_loop_is_a_fault_of_that_episode_alone(hand_in, write):
+    code = """
+    #include "Agent.hpp"
+    struct MyAI : Agent {
+        Action getAction(bool stench, bool breeze, bool, bool, bool) {
+            if (stench) *(volatile int*)0 = 1;
+            while (breeze) {}
+            return CLIMB;
+        }
+    };
+    """
+    folder = hand_in({"MyAI.hpp": code, "MyAI.cpp": '#include "MyAI.hpp"'})
+    for name, cave in enumerate(["4 4  1 0  3 3  0", "4 4  3 3  3 3  1  1 0", "4 4  3 3  3 3  0"]):
+        caves = write(f"caves/{name}.txt", cave).parent
+    options = {"variant": "uci", "cave": caves, "move_seconds": 0.2}
+    out = folder.with_suffix(".fog")
+    fogbench.evaluate("wumpus", folder, n=3, options=options, out=out, jobs=1)
+    with fogbench.open_run(out) as run:
+        crashed, looped, climbed = (run.episode(run.lineups()[0], n) for n in range(3))
+    assert "SIGSEGV" in crashed.faults[0].message
+    assert (looped.faults[0].kind, climbed.outcome) == ("timeout", "climbed")

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Mapping
+from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -136,12 +137,20 @@ def _read(value: Any) -> Cave:
     if not isinstance(value, Mapping):
         return read_cave(Path(value))
     try:
-        rooms = [value["wumpus"], value["gold"], *value["pits"]]
-        numbers = [f"{x - 1} {y - 1}" for x, y in rooms]
-        lines = [f"{value['width']} {value['height']}", *numbers[:2], str(len(rooms) - 2)]
+        return _stored_cave(value)
     except KeyError as error:
         raise InputError(f"The cave has no {error}.") from None
-    return parse_cave("\n".join(lines + numbers[2:]), "the cave")
+
+
+def _stored_cave(written: Mapping[str, Any]) -> Cave:
+    where = _Line("the cave", [])
+    board = _board(where, index(written["width"]), index(written["height"]))
+
+    def room(thing: str, numbers: list[int]) -> Room:
+        return _room(where, thing, board, list(map(index, numbers)), origin=1)
+
+    pits = frozenset(room("pit", pit) for pit in written["pits"])
+    return Cave(board, room("wumpus", written["wumpus"]), room("gold", written["gold"]), pits)
 
 
 def _write(cave: Cave) -> Json:

@@ -10,7 +10,9 @@ from tests.report.conftest import MARKUP
 TIMID = f"""
     class Agent:
         def act(self, percept):
-            raise ValueError({MARKUP!r} if percept.breeze else "no breeze")
+            if percept.breeze:
+                raise ValueError({MARKUP!r})
+            raise ValueError("no breeze")
     """
 
 
@@ -78,7 +80,7 @@ def test_every_page_of_a_tour_fits_a_phone_in_both_themes(page, class_run, tmp_p
     expect(page.locator(".preview svg")).to_have_count(2)
     replays = page.get_by_role("link", name="Watch").evaluate_all("all => all.map(a => a.href)")
     pages = [file.as_uri() for file in index.parent.glob("pages/*")]
-    assert len(pages) == 5
+    assert len(pages) == 6
     for address in [index.as_uri(), *pages, *replays]:
         page.goto(address)
         expect(page.locator("h1")).to_be_visible()

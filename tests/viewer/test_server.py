@@ -131,3 +131,14 @@ def test_bad_usage(cli, write):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "--port 0" in cli("view", "--port", port, "--no-open", status=2).stderr
+
+
+def test_an_agent_that_takes_its_process_down_ends_only_its_own_game(server):
+    lurker = server.folder / "lurker.py"
+    source = lurker.read_text()
+    lurker.write_text(source.replace('return "stay"', "os._exit(1)"))
+    path, state = server.start_game(world="hideseek", agent="lurker.py")
+    answer = server.ask(f"{path}/moves", {"turn": state["turn"], "action": "stay"})[1]
+    lurker.write_text(source)
+    assert "ended before the game did" in json.loads(answer)[0]["error"]
+    assert server.ask("/worlds.html")[0] == 200

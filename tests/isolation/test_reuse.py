@@ -79,8 +79,8 @@ def test_earlier_episodes_are_neither_charged_nor_excused(seat, team):
 
 @in_the_strongest
 def test_modules_are_compiled_once_but_run_afresh(seat, team):
-    folder = team("helper.moves += 1; print(helper.moves)", top="import helper")
-    (folder / "helper.py").write_text("moves = 0\nprint('imported')")
+    folder = team("queue.moves += 1; print(queue.moves)", top="import queue")
+    (folder / "queue.py").write_text("moves = 0\nprint('imported')")
     assert outputs(seat(folder)) == ["imported\n1\n"] * 3
 
 

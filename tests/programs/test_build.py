@@ -49,7 +49,12 @@ def test_a_bad_manifest(write, text, words):
 
 
 @pytest.mark.parametrize(
-    ("run", "words"), [("./agent", "There is no ./agent"), ("main.py", "must say ./main.py")]
+    ("run", "words"),
+    [
+        ("./agent", "There is no ./agent"),
+        ("main.py", "must say ./main.py"),
+        ("/Users/me/agent", "on this machine"),
+    ],
 )
 def test_a_missing_file_is_the_submissions_fault(program, run, words):
     folder = program()

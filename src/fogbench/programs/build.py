@@ -133,9 +133,13 @@ def _check_program(program: str, folder: Path, team: str) -> None:
     problem = None
     if path.name != program and not path.anchor:
         problem = None if is_own else f"There is no {program} in the submission or from its build."
+    elif path.anchor and not shutil.which(program):
+        if path.name in LANGUAGES:
+            require_tool(path.name, team)
+        problem = f"There is no {program} on this machine. Name a tool without its folder."
     elif is_own and not shutil.which(program):
         problem = f"{program} is a file of the submission, so its command must say ./{program}."
-    else:
-        require_tool(path.name, team)
+    elif not path.anchor:
+        require_tool(program, team)
     if problem:
         raise AgentFailure(FaultKind.LOAD, problem)

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import (
     BYTECODE_SUFFIXES,
     EXTENSION_SUFFIXES,
@@ -35,6 +36,16 @@ _IMPORT_BY_NAME = {
     "runpy",
     "shelve",
 }
+_COMMON_MODULES = {
+    "datetime",
+    "decimal",
+    "fractions",
+    "logging",
+    "queue",
+    "statistics",
+    "subprocess",
+}
+"""Slow to import, often used, and not always in the fork server."""
 _sources: dict[str, bytes] = {}
 
 
@@ -54,9 +65,7 @@ def needs_libraries(entrant: Entrant, package: str) -> bool:
         return True
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    # An installed library comes before a file of the same name that is further down.
-    known |= {"", *(Path(name).parts[0].removesuffix(".py") for name in entrant.file_names)}
-    known -= {"numpy", "fogbench"}
+    known |= {"", *_own_modules(entrant)}
     return any(name not in known and name.partition(".")[0] not in known for name in names) or any(
         isinstance(node, ast.Name) and node.id in _IMPORT_BY_NAME for node in nodes
     )
@@ -71,6 +80,12 @@ def compile_ahead(entrant: Entrant) -> None:
             # A warning belongs in the agent's output, so that file is left to each episode.
             if not warned:
                 COMPILED[str(file)], _sources[str(file)] = code, source
+    # With a module of the agent's under one of Python's names, an import might have been for that.
+    if sys.stdlib_module_names.isdisjoint(_own_modules(entrant)):
+        for name in _COMMON_MODULES & {
+            name for code in COMPILED.values() for name in code.co_names
+        }:
+            import_module(name)
     for folder in {os.path.dirname(file) for file in _sources}:  # noqa: PTH120
         sys.path_importer_cache[folder] = FileFinder(
             folder,
@@ -86,6 +101,12 @@ class _CompiledLoader(SourceFileLoader):
         if self.path in _sources and _sources[self.path] == self.get_data(self.path):
             return COMPILED[self.path]
         return super().get_code(fullname)
+
+
+def _own_modules(entrant: Entrant) -> set[str]:
+    """The modules and packages beside the agent's file. They come before any installed library."""
+    modules = (name.removesuffix("/__init__.py").removesuffix(".py") for name in entrant.file_names)
+    return {name for name in modules if name.isidentifier() and name not in entrant.file_names}
 
 
 def _python_files(entrant: Entrant) -> list[Path] | None:

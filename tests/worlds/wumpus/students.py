@@ -46,7 +46,7 @@ class MyAI(Agent):
 UCI_JAVA = {
     "MyAI.java": f"""
 public class MyAI extends Agent {{
-    int n;
+    static int n;  // Never reset.
 
     public Action getAction({listed("boolean is_", SENSES)}) {{
         System.out.println("thinking");

@@ -12,6 +12,11 @@ _SOURCES = Path(__file__).with_name("sources")
 _CPP_SUFFIXES = (".cc", ".cpp")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([\w.-]+)"', re.MULTILINE)
 _MAIN = re.compile(r"^[ \t]*int\s+main\s*\(", re.MULTILINE)
+_STATIC_FIELD = re.compile(
+    r"(?<!import )\bstatic\b(?!\s+final\s+(int|long|double|float|boolean|char|String)\s)"
+    r"[^;=(){}]{1,200}[;=]"
+)
+"""A Java field that lasts from one episode to the next, unless it is a plain constant."""
 _NOT_THE_AGENT = {"Agent", "PyAgent", "WumpusWorld"}
 """Objects in Holder's Makefile that are the simulator's, or that the entry file already gives."""
 
@@ -20,11 +25,14 @@ def java_recipe(file: Path) -> Recipe:
     """The compiler finds the other classes that `MyAI` uses, and reads no more than those."""
     folder = file.parent
     ours = _ours("FogbenchMain.java") | _missing(folder, UCI, ".java")
+    sources = _in_utf8(java_files(file))
+    # Loading classes costs more than an episode, so it is repeated only where it may matter.
+    reload = ["reload"] if any(map(_STATIC_FIELD.search, sources.values())) else []
     compile_ = ["javac", "-encoding", "UTF-8", "-nowarn", "-sourcepath", ".", "-Xprefer:source"]
     return Recipe(
         build=[[*compile_, "-d", "fogbench-classes", "FogbenchMain.java", file.name]],
-        run=["java", "-cp", "fogbench-classes", "FogbenchMain"],
-        files=_in_utf8(java_files(file)) | ours,
+        run=["java", "-cp", "fogbench-classes", "FogbenchMain", *reload],
+        files=sources | ours,
     )
 
 

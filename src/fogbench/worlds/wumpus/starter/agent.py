@@ -20,6 +20,8 @@ class Agent:
     def act(self, percept: Percept) -> str:
         """Returns "forward", "left", "right", "grab" or "shoot".
 
+        With --set variant=uci or holder, you must also carry the gold back and "climb" out.
+
         The percept has `breeze`, `stench`, `glitter`, `bump` and `scream`. You start in room
         (1, 1), facing right, and are never told where you are: a good first step is to keep track.
         """

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from benchmarks.simulated_class import SimulatedClass
 from fogbench.course.ladder.pairing import PairChooser
 from fogbench.course.ladder.ratings import Outcome, expected_score, fit_strengths
-from tests.support.simulated_class import SimulatedClass
 
 
 def coin_tosses(strengths, rng):

@@ -36,7 +36,7 @@ root=$(cd "$(dirname "$0")" && pwd)
 [ -d "$root/source" ] || root=$(dirname "$root")
 """
 _SETUP = """\
-if ! {{ {have_programs}; }} > /dev/null; then
+if ! {{ {have_programs} && python3 -c 'import ensurepip'; }} > /dev/null 2>&1; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends {packages}
 fi
@@ -130,7 +130,7 @@ def _setup(spec: WorldSpec, wheel: str, extras: Sequence[str], languages: Sequen
         raise unknown_name("language", language, _TOOLS)
     programs = {
         "bwrap": "bubblewrap libseccomp2",
-        "python3": "python3 python3-pip",
+        "python3": "python3 python3-pip python3-venv",
         **spec.programs,
         **{tool: LANGUAGES[tool] for language in languages for tool in _TOOLS[language]},
     }

@@ -16,17 +16,17 @@ MAX_STEPS = 200
 class SimulatedClass:
     """Each step has a chance of capture, which grows with the seeker's lead in strength."""
 
-    def __init__(self, teams, seed, spread=1.0):
+    def __init__(self, teams, seed):
         self.rng = rng = np.random.default_rng(seed)
-        self.seeking, self.hiding = spread * (
-            rng.normal(size=teams) + rng.normal(0, 0.5, (2, teams))
-        )
+        self.seeking, self.hiding = rng.normal(size=teams) + rng.normal(0, 0.5, (2, teams))
         self.teams, self.games = teams, {}
+
+    def steps_to_capture(self, lead):
+        return math.ceil(self.rng.exponential(MAX_STEPS / math.exp(lead)))
 
     def game(self, seeker, hider):
         if (seeker, hider) not in self.games:
-            rate = math.exp(self.seeking[seeker] - self.hiding[hider]) / MAX_STEPS
-            steps = math.ceil(self.rng.exponential(1 / rate))
+            steps = self.steps_to_capture(self.seeking[seeker] - self.hiding[hider])
             winner = PACMAN if steps <= MAX_STEPS else GHOST
             self.games[seeker, hider] = Game(0, seeker, hider, winner, min(steps, MAX_STEPS))
         return self.games[seeker, hider]
@@ -47,3 +47,11 @@ class SimulatedClass:
         while chosen := chooser.next_round(fit := fit_strengths(self.teams, outcomes, {})):
             outcomes += map(self.outcome, chosen)
         return [each.rating for each in fit.ratings(everyone)], len(outcomes)
+
+
+class CoinTossClass(SimulatedClass):
+    """The hardest case: a win is as likely as Elo's formula says, and its length tells nothing."""
+
+    def steps_to_capture(self, lead):
+        caught = self.rng.random() < 1 / (1 + math.exp(-lead))
+        return int(self.rng.integers(1, MAX_STEPS)) if caught else MAX_STEPS + 1

@@ -39,8 +39,12 @@ def eight_busy_processes():
 
 @pytest.mark.parametrize(
     "act",
-    ["work(0.3)", "if os.fork() == 0: work(0.3); os._exit(0)\nos.wait()"],
-    ids=["itself", "in a child"],
+    [
+        "work(0.3)",
+        "if os.fork() == 0: work(0.3); os._exit(0)\nos.wait()",
+        "for _ in range(50):\n    if os.fork() == 0: work(0.005); os._exit(0)\n    os.wait()",
+    ],
+    ids=["itself", "in a child", "in short-lived children"],
 )
 @pytest.mark.slow
 def test_waiting_for_a_core_does_not_lose(seat, team, act):

@@ -84,6 +84,13 @@ def test_an_answer_may_carry_an_explanation(program):
     assert episode.explanations == {"agent": [{"why": [1]}] * 2}
 
 
+def test_explanations_are_limited_for_an_episode(program):
+    act = 'print(json.dumps({"action": "left", "explain": "x" * 190_000}), flush=True)'
+    *kept, last_word, dropped = episode_of(program(act), max_steps=12).explanations["agent"]
+    assert (kept, dropped) == (["x" * 190_000] * 10, None)
+    assert "No more is kept" in last_word["error"]
+
+
 FAULTS = {
     "stray print": (f"print('thinking'); {ANSWER}", "invalid_action", "'thinking' on standard out"),
     "stray print after": ("print('left\\ndone', flush=True)", "invalid_action", "'done' on stand"),

@@ -26,13 +26,14 @@ class AgentClock:
         self.cpu = 0.0
         """The CPU time of the current move, as last read."""
         self._unread = self._started = self._looked = self._excused = 0.0
+        self._ran = self._waited = 0.0
         self._waiting_readings = 0
 
     def start(self) -> float:
         """Begins a move, and returns the time since the last one ended."""
         before = self._looked
         self._started = self._looked = time.perf_counter()
-        self.charged = self.cpu = self._excused = 0.0
+        self.charged = self.cpu = self._excused = self._ran = self._waited = 0.0
         self._waiting_readings = 0
         return self._started - before
 
@@ -56,11 +57,16 @@ class AgentClock:
         for thread, times in self.reading.threads.items():
             earlier = before.threads.get(thread, ThreadTimes())
             waited += max(0.0, times.waiting - earlier.waiting)
+            self._ran += max(0.0, times.running - earlier.running)
             still_waiting = still_waiting or (times == earlier and wants_a_core(thread))
+        self._waited += waited
+        # What ended between two readings took its waits with it. It is taken to have waited
+        # as long, for its CPU time, as the rest did.
+        unseen = max(0.0, self.cpu - self._ran) * self._waited / max(self._ran, TICK_SECONDS)
         self._waiting_readings += 1 if still_waiting else -1
         # An unfinished wait is not booked yet, and the referee may have been late to an answer.
         certain = passed - gap + (min(gap, TICK_SECONDS) if answered else 0)
-        unexcused = self.charged if still_waiting else certain - self._excused - waited
+        unexcused = self.charged if still_waiting else certain - self._excused - waited - unseen
         self.charged = min(passed, max(self.cpu, unexcused))
         # If the referee itself was held up, the whole machine may have been, with nothing booked.
         self._excused += max(waited, gap - _LATE_SECONDS)

@@ -16,7 +16,7 @@ from fogbench.core.spec import WorldSpec
 from fogbench.isolation.player import load_attempt
 from fogbench.isolation.private_copy import PrivateCopy
 from fogbench.isolation.settings import Isolation
-from fogbench.loading.local_player import EXPLANATION_LIMIT
+from fogbench.loading.local_player import EPISODE_EXPLANATION_LIMIT, EXPLANATION_LIMIT
 from fogbench.programs import messages
 from fogbench.programs.build import built_files, rule_out_the_machine
 from fogbench.programs.manifest import read_manifest
@@ -49,7 +49,7 @@ class ProgramPlayer(Player):
     def begin(self, briefing: Briefing) -> None:
         self._briefing = briefing
         self._playing, self._failed = True, False
-        self._slowest_move = 0.0
+        self._slowest_move, self._explained = 0.0, 0
         self._result: dict[str, Json] = {"outcome": "stopped", "return": 0}
         self._was_kept = self._session is not None
         try:
@@ -72,8 +72,15 @@ class ProgramPlayer(Player):
         return action
 
     def explain(self) -> Json:
-        if self._explanation is not None and len(json.dumps(self._explanation)) > EXPLANATION_LIMIT:
+        if self._explanation is None or self._explained > EPISODE_EXPLANATION_LIMIT:
+            return None
+        size = len(json.dumps(self._explanation))
+        if size > EXPLANATION_LIMIT:
             return {"error": f"The explanation is over {EXPLANATION_LIMIT:,} characters."}
+        self._explained += size
+        if self._explained > EPISODE_EXPLANATION_LIMIT:
+            limit = f"an episode's limit of {EPISODE_EXPLANATION_LIMIT:,} characters"
+            return {"error": f"The explanations have passed {limit}. No more is kept."}
         return self._explanation
 
     def ask(self, question: Callable[[Any, Any], Json], argument: Any) -> Json:

@@ -21,7 +21,8 @@ from fogbench.isolation.settings import BUBBLEWRAP, LANDLOCK, PLAIN
 from fogbench.isolation.tools import search_settings
 
 PATIENCE_SECONDS = 120
-_MOST_IDLE = 32
+_MOST_IDLE = 20
+"""Enough for a small class. Each holds several megabytes."""
 
 
 class Sandbox:

@@ -151,18 +151,19 @@ class Supervisor:
         held = seccomp.next_call(gate, self._confinement.filter)
         if held is None:
             return
-        result: int | None = None
-        if held.kind == seccomp.CREATES:
-            self._forks += 1
-        elif held.kind == seccomp.REGROUPS:
-            result = 0 if self._group else None
-            self._group = self._group or held.caller
-        else:
-            try:
-                result = None if os.getpgid(abs(held.target)) == self._group else errno.EPERM
-            except (OSError, OverflowError):
-                result = errno.ESRCH
-        seccomp.decide(gate, held, result)
+        error: int | None = None
+        try:
+            if held.kind == seccomp.CREATES:
+                self._forks += 1
+            elif held.kind == seccomp.AIMED:
+                error = None if os.getpgid(abs(held.target)) == self._group else errno.EPERM
+            elif os.getpgid(held.caller) == self._launcher_id:
+                self._group = held.caller  # A new fork takes a group, before any agent's code runs.
+            else:
+                error = 0
+        except (OSError, OverflowError):
+            error = errno.ESRCH
+        seccomp.decide(gate, held, error)
 
     def _passed_limit(self) -> str | None:
         memory_mb = self._allowance.memory_mb

@@ -117,9 +117,8 @@ class Chapter:
         return sorted(self.run.lineups(superseded=True), key=lambda lineup: lineup.id)
 
     def page(self, path: str, template: str, **values: object) -> Page:
-        return lambda: render_page(
-            path, template, {**values, "chapter": self, "served": self.served}
-        )
+        values |= {"chapter": self, "served": self.served, "live": self.served}
+        return lambda: render_page(path, template, values)
 
     def lasting_id(self, lineup: StoredLineup) -> int:
         """The id of the first line-up with these names, so that links outlive a resubmission."""

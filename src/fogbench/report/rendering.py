@@ -77,7 +77,7 @@ def _environment(package: str) -> Environment:
     environment.globals["version"] = VERSION
     environment.globals["written"] = written
     environment.globals["outcome_in_words"] = outcome_in_words
-    environment.globals["served"] = False
+    environment.globals["served"] = environment.globals["live"] = False
     environment.filters["amount"] = amount
     environment.filters["breakable"] = _breakable
     environment.filters["crash_first"] = crash_first

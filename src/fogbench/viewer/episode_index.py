@@ -2,9 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from fogbench.reviews.whole_run import stored_losses
 from fogbench.runs.store.reader import Run, StoredLineup
 
 NO_FAULT = "none"
+_BATCH = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +46,13 @@ class _Read:
     below: int = 0
     ahead: set[int] = field(default_factory=set)
 
-    def add(self, number: int) -> None:
-        self.ahead.add(number)
-        while self.below in self.ahead:
-            self.ahead.remove(self.below)
-            self.below += 1
+    def add(self, numbers: Iterable[int]) -> None:
+        self.ahead.update(numbers)
+        start = below = self.below
+        while below in self.ahead:
+            below += 1
+        self.below = below
+        self.ahead.difference_update(range(start, below))
 
 
 class EpisodeIndex:
@@ -83,15 +86,19 @@ class EpisodeIndex:
         if read.below + len(read.ahead) == self.run.played(lineup):
             return
         outcomes, faults = self._codes["outcome"], self._codes["fault"]
-        for result in self.run.results(lineup, range(read.below, lineup.planned)):
-            if result.number >= read.below and result.number not in read.ahead:
-                read.add(result.number)
-                self._lineups.append(lineup.id)
-                self._numbers.append(result.number)
-                values["outcome"].append(outcomes[result.outcome])
-                values["fault"].append(faults[result.faults[0].kind if result.faults else NO_FAULT])
-                for name in self._metrics:
-                    values[name].append(result.metrics.get(name, np.nan))
+        results = self.run.results(lineup, range(read.below, lineup.planned))
+        while batch := list(islice(results, _BATCH)):
+            new = [r for r in batch if r.number >= read.below and r.number not in read.ahead]
+            numbers = [result.number for result in new]
+            read.add(numbers)
+            self._lineups.extend([lineup.id] * len(new))
+            self._numbers.extend(numbers)
+            values["outcome"].extend([outcomes[result.outcome] for result in new])
+            values["fault"].extend(
+                [faults[r.faults[0].kind if r.faults else NO_FAULT] for r in new]
+            )
+            for name in self._metrics:
+                values[name].extend([result.metrics.get(name, np.nan) for result in new])
 
     def _read_losses(self, chapter: Chapter) -> NDArray[np.float64]:
         found = stored_losses(self.run, chapter.lineups, chapter.settings.scored_role)

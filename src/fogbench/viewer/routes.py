@@ -1,5 +1,6 @@
 """What the server answers. Pages and replays have the paths that they have in a report's folder."""
 
+import asyncio
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -23,7 +24,9 @@ from fogbench.viewer.watched_run import WatchedRun
 from fogbench.viewer.world_pictures import world_picture
 
 _PACKAGE = "fogbench.viewer"
+_PATIENCE_SECONDS = 3
 _LARGEST_BODY = 10_000
+_WITHOUT_RUNS = ("replay.html", "play.html", "worlds.html")
 _JSON, _SCRIPT = "application/json", "text/javascript"
 
 
@@ -46,8 +49,17 @@ class _Pages:
     def __init__(self, runs: Sequence[WatchedRun], games: Games) -> None:
         self._runs, self._games = runs, games
 
-    def page(self, request: Request) -> Response:
-        return HTMLResponse(self._html(request.url.path[1:] or FRONT_PAGE, request.query_params))
+    async def page(self, request: Request) -> Response:
+        """A reader is not left with a blank tab. The page that they get asks again, and waits."""
+        path = request.url.path[1:] or FRONT_PAGE
+        making = asyncio.create_task(run_in_threadpool(self._html, path, request.query_params))
+        if request.headers.get("sec-fetch-mode") == "navigate":
+            await asyncio.wait([making], timeout=_PATIENCE_SECONDS)
+            if not making.done() and self._runs and path not in _WITHOUT_RUNS:
+                # Any error comes up again when that page asks.
+                making.add_done_callback(lambda task: task.cancelled() or task.exception())
+                return HTMLResponse(await run_in_threadpool(self._waiting, path), 202)
+        return HTMLResponse(await making)
 
     def replay(self, request: Request) -> Response:
         """A page cannot read why a script failed to load, so the script says what is wrong."""
@@ -60,11 +72,16 @@ class _Pages:
         missing = "There is no such replay. Games played by hand last only while the server runs."
         return Response(found or as_script({"error": missing}), media_type=_SCRIPT)
 
+    def _waiting(self, path: str) -> str:
+        chapters = [run.chapter() for run in self._runs]
+        starts = [(c.file_name, c.replay_id(c.lineups[0], 0)) for c in chapters if c.lineups]
+        return _render(path, "waiting", starts=starts)
+
     def _html(self, path: str, parameters: Mapping[str, str]) -> str:
-        if path in ("replay.html", "play.html"):
-            return _render(path, path.removesuffix(".html"))
-        if path == "worlds.html" or (path == FRONT_PAGE and not self._runs):
-            return _render(path, "worlds", offers=self._games.offers.values())
+        if path == FRONT_PAGE and not self._runs:
+            path = "worlds.html"
+        if path in _WITHOUT_RUNS:
+            return _render(path, path.removesuffix(".html"), offers=self._games.offers.values())
         if path == FRONT_PAGE and len(self._runs) > 1:
             paths = [run.path for run in self._runs]
             cards = [r.contents().card._replace(file=file_label(r.path, paths)) for r in self._runs]
@@ -159,7 +176,8 @@ def _assets() -> dict[str, str]:
 
 
 def _render(path: str, template: str, **values: object) -> str:
-    return render_page(path, template, {**values, "served": True}, _PACKAGE)
+    live = template in ("tour", "episodes", "waiting")
+    return render_page(path, template, {**values, "served": True, "live": live}, _PACKAGE)
 
 
 def _refusal(request: Request, error: Exception) -> Response:

@@ -17,6 +17,7 @@ async function keepUpToDate(main) {
       const content = fresh.querySelector("main").innerHTML;
       if (content === shown || !getSelection().isCollapsed) continue;
       shown = content;
+      document.title = fresh.title;
       update(main, fresh.querySelector("main"));
       update(document.querySelector(".bar nav"), fresh.querySelector(".bar nav"));
       enhancePage();

@@ -22,8 +22,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const live = document.querySelector("main[data-live]");
   if (live) keepUpToDate(live);
   document.querySelectorAll(".world:has(.preview)").forEach(offerWorld);
-  const filters = document.querySelector(".filters");
-  filters?.addEventListener("change", ({ target }) => target.matches("select") && filters.submit());
+  document.addEventListener("change", ({ target }) => target.matches(".filters select") && target.form.submit());
   const game = document.getElementById("game");
   if (game) new Game(game);
 });

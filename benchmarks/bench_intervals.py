@@ -5,6 +5,7 @@ One long run of each world is cut into samples that share no episode.
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,9 @@ from benchmarks.measure import Figure
 from fogbench.runs.results.ranges import Ranges, metric_ranges
 from fogbench.runs.results.statistics import Estimate, Tally
 
-EPISODES = 50_000
+EPISODES = {"wumpus": 50_000, "cliff": 20_000}
+OPTIONS = {"wumpus": {}, "cliff": {"extra_cliff_num": 1, "max_episode_steps": 32}}
+"""Those for which exact means are quick to get."""
 AGENTS = {"wumpus": ["simple", "logical", "optimal"], "cliff": ["fastest", "safest"]}
 SIMPLE = {"return": -396.4236, "steps": 31.605, "gold": 0.3216, "died": 0.6784}
 """The exact means of the one agent that uses chance, which `exact=True` cannot follow."""
@@ -50,11 +53,12 @@ def figures() -> Iterator[Figure]:
 
 
 def _quantities(world: str, agents: list[str]) -> dict[str, Quantity]:
-    exact = fogbench.evaluate(world, [name for name in agents if name != "simple"], exact=True)
+    evaluate = partial(fogbench.evaluate, world, options=OPTIONS[world])
+    exact = evaluate([name for name in agents if name != "simple"], exact=True)
     means = {a.name: {name: m.mean for name, m in a.metrics.items()} for a in exact.agents}
     means["simple"] = SIMPLE
     with tempfile.TemporaryDirectory() as folder:
-        fogbench.evaluate(world, agents, n=EPISODES, jobs=1, out=Path(folder, "run.fog"))
+        evaluate(agents, n=EPISODES[world], jobs=1, out=Path(folder, "run.fog"))
         with fogbench.open_run(Path(folder, "run.fog")) as run:
             results = [list(run.results(lineup)) for lineup in run.lineups()]
     found = {}

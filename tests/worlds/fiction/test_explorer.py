@@ -3,7 +3,7 @@ import pytest
 import fogbench
 from fogbench import InputError
 from fogbench.worlds.fiction.agents.explorer import agent
-from fogbench.worlds.fiction.agents.explorer.needs import needed_things
+from fogbench.worlds.fiction.agents.explorer.discoveries import needed_things
 from fogbench.worlds.fiction.agents.explorer.worker import Plan
 
 

@@ -38,6 +38,12 @@ def test_zork_is_read_from_its_memory(real_story, release):
         assert "east" not in actions
 
 
+def test_a_throw_is_worded_as_a_player_would(real_story):
+    pairs = ActionFinder(Interpreter(real_story("zork1").read_bytes())).repertoire.pairs
+    throws = {template.pattern for template in pairs if template.pattern.startswith("throw")}
+    assert throws == {"throw {} at {}", "throw {} over {}"}
+
+
 def test_death_in_zork_costs_ten_and_ends_the_episode(real_story):
     moves = ["n", "e", "open window", "w", "jump", "look"]
     played, _ = play_commands(moves, story=real_story("zork1"))

@@ -74,6 +74,15 @@ def test_every_move_of_the_walkthrough_is_offered_by_effect(beacon, finder, walk
         scene = beacon.play(scene.snapshot, command)
 
 
+def test_a_spell_is_learned_from_a_book_and_cast_and_pans_are_told_apart(compile_story):
+    game = Interpreter(compile_story(Path(__file__).with_name("wizard.inf"), "-v5").read_bytes())
+    finder = ActionFinder(game)
+    first = set(finder.valid_actions(game.opening))
+    assert {"learn zappo", "put book on left pan", "put book on right pan"} <= first
+    learned = game.play(game.opening, "learn zappo").snapshot
+    assert "cast zappo at chest" in set(finder.valid_actions(learned)) - first
+
+
 def test_a_deadly_action_is_valid_and_the_list_is_stable(beacon, finder):
     path = beacon.play(beacon.opening, "north").snapshot
     assert finder.valid_actions(path) == ("east", "south", "west", "wait")

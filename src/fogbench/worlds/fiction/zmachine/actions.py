@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
@@ -13,10 +13,16 @@ from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.grammar import Slot, Template
 from fogbench.worlds.fiction.zmachine.handlers import read_handlers
 from fogbench.worlds.fiction.zmachine.nouns import Noun, NounFinder
-from fogbench.worlds.fiction.zmachine.repertoire import Repertoire, exhaustive_patterns
+from fogbench.worlds.fiction.zmachine.repertoire import (
+    Repertoire,
+    exhaustive_patterns,
+    has_own_scope,
+)
 from fogbench.worlds.fiction.zmachine.trials import Trials
 
 _QUESTION = re.compile(r"(\?|\by/n\b|\byes or no\b|affirmative)\W*$", re.IGNORECASE)
+
+_ME = Noun("me", ())
 
 
 class Idea(NamedTuple):
@@ -33,7 +39,7 @@ class Idea(NamedTuple):
 
 
 Sieve: TypeAlias = Callable[[Idea], bool]
-_Handled: TypeAlias = dict[Noun, frozenset[int]]
+Handled: TypeAlias = dict[Noun, frozenset[int]]
 """For each thing at hand, the actions that its own code deals with."""
 
 
@@ -44,7 +50,7 @@ class ActionFinder:
         self._game = game
         self.layout = Layout(game.image, game.objects)
         self.repertoire = Repertoire(game.image)
-        self.nouns = NounFinder(game)
+        self.nouns = NounFinder(game, has_own_scopes=self.repertoire.has_own_scopes)
         self._handlers = read_handlers(game.image, game.objects)
         # Inform 7 keeps its rules apart from its objects, so there any verb may matter.
         self._blind = 10 * sum(map(bool, self._handlers.values())) < len(self._handlers)
@@ -55,19 +61,17 @@ class ActionFinder:
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
     ) -> tuple[str, ...]:
         """One command for each effect, then `wait`. `text` is the story's last reply."""
-        trials = self._trials_at(snapshot)
-        self.try_ideas(trials, text)
+        trials, nouns = self._trials_at(snapshot), self.nouns_at(snapshot, text)
+        self.try_ideas(trials, {noun: self.actions_handled(noun) for noun in nouns})
         if exhaustive:
-            self._try_all(trials, self._nouns_at(snapshot, text))
+            self._try_all(trials, nouns)
         return tuple(dict.fromkeys([*trials.distinct(), *answers_to(text), "wait"]))
 
     def _trials_at(self, snapshot: Snapshot) -> Trials:
         return Trials(self._game, self.layout, snapshot, self.scratch)
 
-    def try_ideas(self, trials: Trials, text: str = "", sieve: Sieve = lambda _: True) -> None:
+    def try_ideas(self, trials: Trials, handled: Handled, sieve: Sieve = lambda _: True) -> None:
         """Attempts each command that the story might act on, if the sieve lets it through."""
-        nouns = self._nouns_at(trials.snapshot, text)
-        handled = {noun: self._actions_handled(noun) for noun in nouns}
         for idea in filter(sieve, self._short_ideas(trials.snapshot, handled)):
             trials.attempt(idea.command, expected=idea.expected)
         for template in self.repertoire.pairs:
@@ -77,34 +81,51 @@ class ActionFinder:
     def takings(self, snapshot: Snapshot, text: str = "") -> list[str]:
         """Just the valid actions that pick one thing up."""
         trials = self._trials_at(snapshot)
-        for noun in self._nouns_at(snapshot, text):
+        for noun in self.nouns_at(snapshot, text):
             trials.attempt(f"take {noun.phrase}")
         return trials.distinct()
 
-    def _nouns_at(self, snapshot: Snapshot, text: str) -> list[Noun]:
+    def nouns_at(self, snapshot: Snapshot, text: str) -> list[Noun]:
         return self.nouns.find(snapshot, text + "\n" + self._game.describe(snapshot))
 
-    def _actions_handled(self, noun: Noun) -> frozenset[int]:
+    def actions_handled(self, noun: Noun) -> frozenset[int]:
         return frozenset().union(*(self._handlers[number] for number in noun.objects))
 
-    def _short_ideas(self, snapshot: Snapshot, handled: _Handled) -> Iterator[Idea]:
+    def unseen(self, nouns: Iterable[Noun], snapshot: Snapshot) -> list[Noun]:
+        """Those that go with the player, like spells, but not in the object tree."""
+        held = set(self._game.objects.descendants(snapshot.memory, self._game.player))
+        return [
+            noun for noun in nouns if noun.held and noun.objects and held.isdisjoint(noun.objects)
+        ]
+
+    def _short_ideas(self, snapshot: Snapshot, handled: Handled) -> Iterator[Idea]:
         """Those that name one thing or none."""
         room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
         yield from map(Idea, self.repertoire.directions)
         for template in self.repertoire.singles:
             anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
+            own_scope = has_own_scope(template)
             for noun, actions in handled.items():
                 if noun.held and template.pattern == "take {}":
                     yield Idea(template.pattern, (noun,))  # Perhaps out of a bag, or else futile.
-                elif (expected := template.action in actions) or anywhere:
+                elif (expected := template.action in actions or own_scope) or anywhere:
                     yield Idea(template.pattern, (noun,), expected)
+        if self.repertoire.can_write:
+            # Any label will do that is not in use yet.
+            label = abs(self._game.score(snapshot.memory)) + self._game.room(snapshot.memory)
+            yield from (Idea(f"write {label} on {{}}", (n,), True) for n in handled if n.held)
         for command in self.repertoire.bare:
             yield Idea(command, expected=not command.endswith(" all"))
 
     def _pair_ideas(
-        self, template: Template, handled: _Handled, trials: Trials, sieve: Sieve
+        self, template: Template, handled: Handled, trials: Trials, sieve: Sieve
     ) -> Iterator[Idea]:
         """Pairs in which one thing is held, and the story or one of the things has a use for it."""
+        if spells := self._spells_for(template.slots[0], handled, trials.snapshot):
+            # As in `cast frotz at me`. The verb's own code deals with it, whatever the things.
+            pairs = [(a, b) for a in spells for b in (*handled, _ME) if a != b]
+            yield from filter(sieve, (Idea(template.pattern, pair, True) for pair in pairs))
+            return
         keen = [noun for noun, actions in handled.items() if template.action in actions]
         basic = self._blind or self.repertoire.is_basic(template)
         if not keen and not basic:
@@ -129,6 +150,12 @@ class ActionFinder:
             held_target = (p for p in pairs if p[target].held and p[0] in keen and p[1] in keen)
             yield from filter(sieve, (Idea(template.pattern, pair, True) for pair in held_target))
 
+    def _spells_for(self, slot: Slot, nouns: Iterable[Noun], snapshot: Snapshot) -> list[Noun]:
+        """The unseen things that the slot is just meant for."""
+        if not self.repertoire.has_own_scopes or slot.attribute is None:
+            return []
+        return [n for n in self.unseen(nouns, snapshot) if self._suits(n, slot, snapshot)]
+
     def _suits(self, noun: Noun, slot: Slot, snapshot: Snapshot) -> bool:
         if slot.attribute is None or not noun.objects:
             return True
@@ -145,8 +172,8 @@ class ActionFinder:
         """Finds the memory that the parser changes on every command, from the opening scene."""
         game = self._game
         trials = Trials(game, self.layout, game.opening, Changes())
-        nouns = self._nouns_at(game.opening, "")
-        handled = {noun.phrase: self._actions_handled(noun) for noun in nouns}
+        nouns = self.nouns_at(game.opening, "")
+        handled = {noun.phrase: self.actions_handled(noun) for noun in nouns}
         phrases = [*handled, "me", "all"]
         for command in (*self.repertoire.directions, *self.repertoire.bare):
             trials.attempt(command)
@@ -169,12 +196,14 @@ def _unusual_targets(ideas: list[Idea], target: int, trials: Trials) -> set[Noun
     for idea in ideas:
         if idea.nouns[target] not in replies:
             text, effect, _ = trials.attempt(idea.command)
-            replies[idea.nouns[target]] = None if trials.is_visible(effect) else _shape(text)
-    counts = Counter(replies.values())
+            replies[idea.nouns[target]] = None if trials.is_visible(effect) else shape_of(text)
+    # Four sockets that all refuse a thing are one kind of target, not four.
+    kinds = {(noun.phrase.split()[-1], reply) for noun, reply in replies.items()}
+    counts = Counter(reply for _, reply in kinds)
     return {noun for noun, reply in replies.items() if reply is None or counts[reply] < 3}
 
 
-def _shape(reply: str) -> tuple[str, ...]:
+def shape_of(reply: str) -> tuple[str, ...]:
     """The short words of its first line, which are the same whatever things it names."""
     return tuple(
         word for word in reply.strip().partition("\n")[0].split() if len(word) <= 3 or "'" in word

@@ -24,32 +24,32 @@ class Layout:
 
     def __init__(self, image: Image, objects: ObjectTable) -> None:
         self._objects = objects
-        self._tree = slice(objects.start, objects.end)
         ends = [data.stop for n in objects.numbers for data in objects.properties(image.story, n)]
         # Inform keeps more properties between those and the globals.
         end = max([objects.end, *ends, image.globals_address * image.inform])
-        self._properties = slice(objects.end, min(end, image.static_address))
-        self._globals = slice(image.globals_address, image.globals_address + 2 * GLOBALS)
+        self.parts = (
+            slice(objects.start, objects.end),
+            slice(image.globals_address, image.global_address(GLOBALS)),
+            slice(objects.end, min(end, image.static_address)),
+        )
+        """The tree, the globals and the properties."""
         # Siblings and children only say in what order things were put down.
-        entry = b"\xff" * (objects.attribute_bytes + objects.link_size)
-        self._entry = entry.ljust(objects.entry_size, b"\0")
-        self._tree_mask = int.from_bytes(self._entry * objects.count, "little")
+        self._entry = (1 << 8 * (objects.attribute_bytes + objects.link_size)) - 1
+        self.tree_mask = self._in_every_object(self._entry)
         self.attributes = self._in_every_object((1 << 8 * objects.attribute_bytes) - 1)
         """The bits of the tree that are attributes."""
 
     def read(self, memory: Memory) -> Changes:
         """The world, as its changes from a memory of zeros."""
-        return Changes(
-            int.from_bytes(memory[self._tree], "little") & self._tree_mask,
-            int.from_bytes(b"".join((memory[self._globals], memory[self._properties])), "little"),
-        )
+        return Baseline(self, bytes(len(memory))).changes_to(memory)
 
     def entries(self, numbers: Iterable[int]) -> int:
         """The bits of the tree that belong to these objects."""
-        bits, size = bytearray(len(self._entry) * self._objects.count), len(self._entry)
-        for number in filter(self._objects.numbers.__contains__, numbers):
-            bits[size * (number - 1) : size * number] = self._entry
-        return int.from_bytes(bits, "little")
+        bits, size = 0, 8 * self._objects.entry_size
+        for number in numbers:
+            if 0 < number <= self._objects.count:
+                bits |= self._entry << size * (number - 1)
+        return bits
 
     def objects_in(self, tree: int) -> list[int]:
         size = self._objects.entry_size
@@ -65,6 +65,25 @@ class Layout:
     def _in_every_object(self, bits: int) -> int:
         entry = bits.to_bytes(self._objects.entry_size, "little")
         return int.from_bytes(entry * self._objects.count, "little")
+
+
+class Baseline:
+    """One memory, to compare many others with."""
+
+    def __init__(self, layout: Layout, memory: bytes) -> None:
+        self._tree_mask = layout.tree_mask
+        self._parts = [
+            (part, memory[part], int.from_bytes(memory[part], "little")) for part in layout.parts
+        ]
+
+    def changes_to(self, memory: Memory) -> Changes:
+        # Comparing bytes is far faster than making them a number, and most parts stay the same.
+        now = bytes(memory)
+        tree, variables, properties = [
+            0 if (data := now[part]) == before else bits ^ int.from_bytes(data, "little")
+            for part, before, bits in self._parts
+        ]
+        return Changes(tree & self._tree_mask, variables | properties << 16 * GLOBALS)
 
 
 def common_bits(masks: Iterable[int], at_least: int) -> int:

@@ -21,6 +21,7 @@ from typing import NamedTuple
 from fogbench.core.errors import missing_extra
 
 _READ_LINE, _READ_KEY, _QUIT, _DO_NOTHING = 0xE4, 0xF6, 0xBA, 0xB4
+_SHOW_STATUS = 0x0C
 _STACK_WORDS = 1024
 _LONGEST_REPLY = 8192
 _Opcode = ctypes.CFUNCTYPE(None)
@@ -284,7 +285,6 @@ class Frotz:
             ("op0_opcodes", 0x06, forbid),
             ("op0_opcodes", 0x07, forbid),
             ("op0_opcodes", 0x0A, self._on_quit),
-            ("op0_opcodes", 0x0C, lambda: None),  # Redraws the status line.
             ("ext_opcodes", 0x00, forbid),
             ("ext_opcodes", 0x01, forbid),
             ("var_opcodes", 0x24, self._on_read_line),
@@ -293,6 +293,9 @@ class Frotz:
         ]:
             self._hooks.append(hook := _Opcode(replacement))
             (_Opcode * (number + 1)).in_dll(self._library, table)[number] = hook
+        # Nobody reads the status line, so redrawing it can do nothing, and need not leave C.
+        opcodes = (_Opcode * (_SHOW_STATUS + 1)).in_dll(self._library, "op0_opcodes")
+        opcodes[_SHOW_STATUS] = ctypes.cast(self._library.z_nop, _Opcode)
 
     def _refuse(self, reason: str) -> None:
         self._refusal, self._halted.value = reason, 1

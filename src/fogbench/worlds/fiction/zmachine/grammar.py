@@ -23,6 +23,8 @@ class Slot(NamedTuple):
     held: bool = False
     attribute: int | None = None
     """The attribute that the story expects of it, such as being a weapon."""
+    own_scope: bool = False
+    """The story decides by itself what may be named here, such as the spells in a book."""
 
 
 Token: TypeAlias = Slot | str | None
@@ -42,26 +44,43 @@ class Template(NamedTuple):
 
 def read_templates(image: Image) -> list[Template]:
     """Every template with up to two nouns, the verbs that players use most first."""
-    verbs: dict[int, list[Word]] = defaultdict(list)
+    templates = []
+    for verb, synonyms, (action, tokens) in _lines(image):
+        slots = tuple(token for token in tokens if isinstance(token, Slot))
+        if None not in tokens and len(slots) <= 2:
+            parts = [token if isinstance(token, str) else "{}" for token in tokens]
+            # Infocom makes `get` and `take` one verb, but one does not take into a boat.
+            moving = "get" in synonyms and parts[:1] in (["in"], ["on"], ["out"], ["up"])
+            pattern = " ".join(["get" if moving else verb, *parts])
+            templates.append(Template(pattern, slots, action, synonyms))
+    return sorted(templates, key=_usualness)
+
+
+def read_topic_templates(image: Image) -> list[Template]:
+    """One for each action that takes a thing and any word, such as `ask {0} about {1}`."""
+    templates: dict[int, Template] = {}
+    for verb, synonyms, (action, tokens) in _lines(image):
+        # To Infocom, a topic is a noun like any other.
+        tokens = [*tokens[:-1], None] if tokens[-2:-1] == ["about"] else tokens
+        slots = tuple(token for token in tokens if isinstance(token, Slot))
+        if len(slots) == tokens.count(None) == 1:
+            parts = ["{0}" if token in slots else str(token or "{1}") for token in tokens]
+            pattern = " ".join([verb, *parts])
+            if "} {" not in pattern:
+                templates.setdefault(action, Template(pattern, slots, action, synonyms))
+    return list(templates.values())
+
+
+def _lines(image: Image) -> Iterator[tuple[str, frozenset[str], Line]]:
+    """Each line of the grammar, after its verb's usual word and all its words."""
+    verbs: dict[int, list[str]] = defaultdict(list)
     for word in _plain(image.dictionary.values()):
         if word.verb is not None and not word.meta:
-            verbs[word.verb].append(word)
-    reader = _line_reader(image)
-    if reader is None:
-        return []
-    templates = []
-    for number, words in verbs.items():
-        _, verb = max(usual_spelling(word.text, image.word_length) for word in words)
-        for action, tokens in reader.lines(number):
-            slots = tuple(token for token in tokens if isinstance(token, Slot))
-            if None not in tokens and len(slots) <= 2:
-                parts = [token if isinstance(token, str) else "{}" for token in tokens]
-                synonyms = frozenset(word.text for word in words)
-                # Infocom makes `get` and `take` one verb, but one does not take into a boat.
-                moving = "get" in synonyms and parts[:1] in (["in"], ["on"], ["out"], ["up"])
-                pattern = " ".join(["get" if moving else verb, *parts])
-                templates.append(Template(pattern, slots, action, synonyms))
-    return sorted(templates, key=_usualness)
+            verbs[word.verb].append(word.text)
+    if reader := _line_reader(image):
+        for number, words in verbs.items():
+            _, verb = max(usual_spelling(word, image.word_length) for word in words)
+            yield from ((verb, frozenset(words), line) for line in reader.lines(number))
 
 
 def usual_spelling(stem: str, word_length: int) -> tuple[int, str]:
@@ -73,9 +92,10 @@ def usual_spelling(stem: str, word_length: int) -> tuple[int, str]:
     return _completions(word_length).get(stem, (0, stem))
 
 
-def _usualness(template: Template) -> tuple[int, str, int, bool]:
+def _usualness(template: Template) -> tuple[int, str, int, bool, bool]:
+    """Where `throw X with Y` and `throw X at Y` are one action, players type the second."""
     verb, *rest = template.pattern.split()
-    return -_verb_counts().get(verb, 0), verb, len(rest), rest[-1:] != ["{}"]
+    return -_verb_counts().get(verb, 0), verb, len(rest), rest[-1:] != ["{}"], "with" in rest
 
 
 @cache
@@ -180,7 +200,9 @@ class _FirstInform(_LineReader):
             else:
                 nouns -= 1
                 is_noun = code <= _INFORM_LAST_NOUN or 16 <= code < 48 or code >= 80
-                tokens.append(Slot(code in _INFORM_HELD) if is_noun else None)
+                attribute = code - 128 if code >= 128 else None
+                slot = Slot(code in _INFORM_HELD, attribute, own_scope=80 <= code < 128)
+                tokens.append(slot if is_noun else None)
         return (action, tokens), address + 8
 
 
@@ -204,7 +226,8 @@ class _SecondInform(_LineReader):
         if kind == 2:
             word = self.image.words_by_address.get(value)
             return word.text if word and _plain([word]) else None
-        return Slot() if kind in (3, 4, 5) else None
+        slot = Slot(attribute=value if kind == 4 else None, own_scope=kind == 5)
+        return slot if kind in (3, 4, 5) else None
 
 
 def _line_reader(image: Image) -> _LineReader | None:

@@ -7,12 +7,19 @@ from typing import NamedTuple
 from fogbench.worlds.fiction.zmachine.commands import COMPASS
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
+from fogbench.worlds.fiction.zmachine.image import Image
 
 _NOT_THINGS = frozenset(
     {*COMPASS, *COMPASS.values()}
     | {"i", "me", "my", "you", "your", "it", "them", "him", "her", "this", "that", "here", "there"}
     | {"a", "an", "the", "all", "every", "one", "other", "some", "and", "of", "on", "to", "with"}
+    | {"then", "each", "both", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
 )
+_WHICH = re.compile(r"\A.*\bdo you mean,? (\w[ -~]*)\?\Z")
+_LABELLED = re.compile(r"(?<!\w)'(\w+)' ([a-z]+)")
+"""A thing on which a word has been written."""
+_PLAIN_NAME = re.compile(r"(?!.*\b(and|then)\b)[a-z0-9'][a-z0-9' -]*")
+"""One that cannot turn a command into two."""
 _SAMPLED_NOUNS = 25
 MOST_NOUNS = 40
 
@@ -25,8 +32,8 @@ class Noun(NamedTuple):
 
 
 class NounFinder:
-    def __init__(self, game: Interpreter) -> None:
-        self._game = game
+    def __init__(self, game: Interpreter, *, has_own_scopes: bool) -> None:
+        self._game, self._has_own_scopes = game, has_own_scopes
         story, objects = game.image.story, game.objects
         self._words = {number: objects.words(story, number) for number in objects.numbers}
         self._owners: dict[str, list[int]] = defaultdict(list)
@@ -34,44 +41,79 @@ class NounFinder:
             for word in words:
                 self._owners[word].append(number)
         self._examine = "examine" if game.image.look_up("examine") else "look at"
-        self._out_of_sight: list[str] = []
         # Most of a story's nouns are out of sight, so the commonest reply says just that.
         nouns = sorted(word for word in self._owners if word.isalpha())
         sample = nouns[:: len(nouns) // _SAMPLED_NOUNS + 1]
-        replies = Counter(self._reply(game.opening, noun) for noun in sample)
+        replies = Counter(_first_line(self._reply(game.opening, noun), noun) for noun in sample)
         self._out_of_sight = [reply for reply, count in replies.most_common(2) if count > 2]
 
     def find(self, snapshot: Snapshot, text: str) -> list[Noun]:
         """The objects near the player, then what only `text` speaks of, if the parser agrees."""
+        replies: dict[Noun, str] = {}
+        self._add_objects(snapshot, replies)
+        readings = [replies[noun] for noun in replies if noun.held]
+        if self._has_own_scopes:
+            # The spells of a book are named only in its description.
+            self._add_mentioned(snapshot, replies, "\n".join(readings), held=True)
+        self._add_mentioned(snapshot, replies, text, held=False)
+        return self._told_apart(snapshot, replies, text)[:MOST_NOUNS]
+
+    def _add_objects(self, snapshot: Snapshot, replies: dict[Noun, str]) -> None:
         game, memory = self._game, snapshot.memory
-        player = game.player
-        held = game.objects.descendants(memory, player)
+        held = game.objects.descendants(memory, game.player)
         # The player can feel these even in the dark.
-        in_hand = game.objects.children(memory, player)
+        in_hand = game.objects.children(memory, game.player)
         around = game.objects.descendants(memory, game.room(memory))
-        nearby = [n for n in dict.fromkeys([*around, *held]) if n != player]
-        phrases = {number: self._phrase(memory, number, nearby) for number in nearby}
-        nouns: dict[str, Noun] = {}
-        replies = set(self._out_of_sight)
+        nearby = [n for n in dict.fromkeys([*around, *held]) if n != game.player]
+        phrases = {""}
         for number in sorted(nearby, key=lambda number: (number not in held, number)):
-            if (phrase := phrases[number]) and phrase not in nouns:
+            if (phrase := self._phrase(memory, number, nearby)) not in phrases:
                 reply = self._reply(snapshot, phrase)
-                if number in in_hand or reply not in self._out_of_sight:
-                    nouns[phrase] = Noun(phrase, (number,), number in held)
-                    replies.add(reply)
-        named = {word for noun in nouns.values() for word in self._words[noun.objects[0]]}
-        named |= {word for phrase in nouns for word in phrase.split()}
+                if number in in_hand or not self._is_refusal(reply, phrase):
+                    replies[Noun(phrase, (number,), number in held)] = reply
+                    phrases.add(phrase)
+
+    def _add_mentioned(
+        self, snapshot: Snapshot, replies: dict[Noun, str], text: str, *, held: bool
+    ) -> None:
+        """A word that gets the same reply as an earlier one is another name for the same thing."""
+        heard = {_first_line(reply, noun.phrase) for noun, reply in replies.items()}
+        named = {word for noun in replies for word in noun.phrase.split()}
+        named.update(*(self._words[n.objects[0]] for n in replies if len(n.objects) == 1))
         for word, stem in self._nouns_in(text):
-            if not {word, stem} & named and (reply := self._reply(snapshot, word)) not in replies:
+            if {word, stem} & named:
+                continue
+            reply = self._reply(snapshot, word)
+            line = _first_line(reply, word)
+            if line not in heard and not self._is_refusal(reply, word):
                 owners = self._owners.get(stem, [])
-                if len(owners) > 1 and reply.endswith("?"):
-                    continue  # Any command would only be asked which one it means.
-                nouns[word] = Noun(word, tuple(owners))
+                replies[Noun(word, tuple(owners), held)] = reply
                 if len(owners) == 1:
                     named.update(self._words[owners[0]])
-                if "_" not in reply:
-                    replies.add(reply)
-        return list(nouns.values())[:MOST_NOUNS]
+                if "_" not in line:
+                    heard.add(line)
+
+    def _told_apart(self, snapshot: Snapshot, replies: dict[Noun, str], text: str) -> list[Noun]:
+        """Gives things of one name the longer names that the story has for them."""
+        inventory = self._game.ask(snapshot, "inventory").lower().replace('"', "'")
+        labelled = _LABELLED.findall(f"{text}\n{inventory}".lower().replace('"', "'"))
+        nouns, names = {}, [f"'{label}' {head}" for label, head in labelled]
+        for noun, reply in replies.items():
+            if which := _WHICH.search(reply):
+                choices = re.split(r",? or |, ", which[1].lower().replace('"', "'"))
+                names += [re.sub(r"^(the|an?|some|your) ", "", choice) for choice in choices]
+            else:
+                nouns[noun.phrase] = noun
+        for name in filter(_PLAIN_NAME.fullmatch, dict.fromkeys(names)):
+            phrase = name.replace("'", "") if name.startswith("'") else name
+            head = self._game.image.look_up(phrase.rpartition(" ")[2])
+            # Inform has a wall for each direction in every room.
+            if head and head.noun and head.text != "wall" and phrase not in nouns:
+                reply = self._reply(snapshot, phrase)
+                if not _WHICH.search(reply) and not self._is_refusal(reply, phrase):
+                    owners = tuple(self._owners.get(head.text, ()))
+                    nouns[phrase] = Noun(phrase, owners, held=name in inventory)
+        return list(nouns.values())
 
     def _nouns_in(self, text: str) -> list[tuple[str, str]]:
         """Each as it is spelled and as the dictionary has it. A phrase's last word comes first."""
@@ -94,11 +136,24 @@ class NounFinder:
         others = [word for word, _ in known if word != words[-1]]
         return " ".join([*others[:2], words[-1]]) if rivals else words[-1]
 
-    def _reply(self, snapshot: Snapshot, phrase: str) -> str:
-        """The first line of what examining it says, with a blank for its name."""
-        reply = self._game.ask(snapshot, f"{self._examine} {phrase}").partition("\n")[0]
+    def _is_refusal(self, reply: str, phrase: str) -> bool:
         # A word such as `not` may itself be part of the refusal.
-        return reply if reply in self._out_of_sight else reply.replace(phrase, "_")
+        lines = reply.partition("\n")[0], _first_line(reply, phrase)
+        return any(line in self._out_of_sight for line in lines) or "can't see any" in lines[0]
+
+    def _reply(self, snapshot: Snapshot, phrase: str) -> str:
+        return self._game.ask(snapshot, f"{self._examine} {phrase}")
+
+
+def names_in_dictionary(image: Image) -> list[str]:
+    """Every word that could name a thing or a topic."""
+    words = (word.text for word in image.dictionary.values() if word.noun and word.verb is None)
+    return [text for text in words if _words_of(text) == [text] and len(text) > 2]
+
+
+def _first_line(reply: str, phrase: str) -> str:
+    """With a blank for the name of the thing."""
+    return reply.partition("\n")[0].replace(phrase, "_")
 
 
 def _words_of(text: str) -> list[str]:

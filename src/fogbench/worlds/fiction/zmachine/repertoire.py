@@ -16,7 +16,7 @@ BASIC = (
 """What parser libraries carry out by themselves. Other verbs need code in the object."""
 
 _SETTINGS = (
-    *("verbose", "brief", "superbrief", "score", "version"),
+    *("verbose", "brief", "superbrief", "score", "version", "diagnose"),
     *("again", "oops", "help", "hint", "inventory"),
 )
 _GUARDIAN = "check"
@@ -34,7 +34,7 @@ class Repertoire:
         unwanted = {word.text for word in map(image.look_up, (*_SETTINGS, "go")) if word}
         chosen: dict[tuple[int, int], Template] = {}
         for template in sorted(templates, key=lambda template: template.pattern not in BASIC):
-            if template.synonyms & unwanted and not template.slots:
+            if (template.synonyms & unwanted and not template.slots) or " inv" in template.pattern:
                 continue
             if _is_playable(image, template.pattern):
                 chosen.setdefault((template.action, len(template.slots)), template)
@@ -49,9 +49,15 @@ class Repertoire:
             if len(template.slots) == 2 and (template.action, 1) not in self._basic
             if template.pattern != "take {} from {}"
         ]
+        self.has_own_scopes = any(map(has_own_scope, (*self.singles, *self.pairs)))
+        self.can_write = image.look_up("write") is not None
 
     def is_basic(self, template: Template) -> bool:
         return (template.action, len(template.slots)) in self._basic
+
+
+def has_own_scope(template: Template) -> bool:
+    return any(slot.own_scope for slot in template.slots)
 
 
 @cache

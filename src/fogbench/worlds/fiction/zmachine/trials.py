@@ -3,7 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
-from fogbench.worlds.fiction.zmachine.effects import Changes, Layout, common_bits, whole_words
+from fogbench.worlds.fiction.zmachine.effects import (
+    Baseline,
+    Changes,
+    Layout,
+    common_bits,
+    whole_words,
+)
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 
@@ -38,6 +44,7 @@ class Trials:
     ) -> None:
         self._game, self._layout, self.snapshot = game, layout, snapshot
         self.before = layout.read(snapshot.memory)
+        self._baseline = Baseline(layout, snapshot.memory)
         self._score = game.score(snapshot.memory)
         self._kept = Changes(~scratch.tree, ~scratch.values)
         self._expected: set[str] = set()
@@ -118,10 +125,10 @@ class Trials:
         except Refused:
             return Trial("", Effect())
         memory = self._game.frotz.memory
-        tree, values = self._layout.read(memory)
+        tree, values = self._baseline.changes_to(memory)
         effect = Effect(
-            (tree ^ self.before.tree) & self._kept.tree,
-            (values ^ self.before.values) & self._kept.values,
+            tree & self._kept.tree,
+            values & self._kept.values,
             self._game.score(memory) - self._score,
             text if ending else "",
         )

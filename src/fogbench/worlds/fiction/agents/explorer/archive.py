@@ -15,11 +15,12 @@ from typing import TypeAlias
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.events import Events
+from fogbench.worlds.fiction.agents.explorer.moves import THEN
 from fogbench.worlds.fiction.agents.explorer.situation import Situation
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 
 Trail: TypeAlias = "tuple[Trail, str] | None"
-"""The commands so far, as a linked list that states share."""
+"""The moves so far, as a linked list that states share."""
 _WORTH_OF_A_VISIT = 0.2
 _NEARLY = 0.15
 _SHARE_OF_FAINT_NEWS = 0.3
@@ -60,8 +61,8 @@ class Node:
     def commands(self) -> list[str]:
         commands, trail = [], self.trail
         while trail:
-            trail, command = trail
-            commands.append(command)
+            trail, move = trail
+            commands += reversed(move.split(THEN))
         return commands[::-1]
 
 

@@ -5,15 +5,14 @@ Stories keep many that say only that a thing has been examined or that a joke ha
 
 from collections import defaultdict
 
-from fogbench.worlds.fiction.agents.explorer.clock import Clock
-from fogbench.worlds.fiction.zmachine.frotz import Snapshot
+from fogbench.worlds.fiction.zmachine.frotz import Breakpoint, Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.image import Memory
 
 
 class Conditions:
-    def __init__(self, game: Interpreter, clock: Clock, start: Memory) -> None:
-        self._game, self._clock = game, clock
+    def __init__(self, game: Interpreter, half_turn: Breakpoint | None, start: Memory) -> None:
+        self._game, self._half_turn = game, half_turn
         self._start = {n: game.objects.attributes(start, n) for n in game.objects.numbers}
         self._tested = self._tested_in_hand = 0
         self._shown_of: dict[int, int] = defaultdict(int)
@@ -58,5 +57,5 @@ class Conditions:
         return self._telling[altered]
 
     def _view(self, snapshot: Snapshot) -> list[str]:
-        with self._clock.stopped():
+        with self._game.frotz.stopping_at(self._half_turn):
             return [self._game.ask(snapshot, command) for command in ("look", "inventory")]

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterator
 from fogbench.worlds.fiction.agents.explorer.archive import Node
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
-from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
+from fogbench.worlds.fiction.agents.explorer.worth import Weights
 
 
 class Errands:
-    def __init__(self, stepper: Stepper, moves: KnownMoves, appraiser: Appraiser) -> None:
-        self._stepper, self._moves, self._appraiser = stepper, moves, appraiser
+    def __init__(self, stepper: Stepper, moves: KnownMoves, weights: Weights) -> None:
+        self._stepper, self._moves, self._weights = stepper, moves, weights
         self.hands_fill = False
         """The story has been seen to limit what can be carried."""
 
@@ -28,7 +28,7 @@ class Errands:
                 if child and child.situation.place == place and child.worth > node.worth:
                     node = child
         for thing in node.situation.near:
-            if self._appraiser.uses[thing.number] and not node.has_held(thing.number):
+            if self._weights.uses[thing.number] and not node.has_held(thing.number):
                 child = self.take(node, thing.number)
                 node = child if child and child.worth > node.worth else node
         return node
@@ -36,7 +36,7 @@ class Errands:
     def take(self, node: Node, wanted: int) -> Node | None:
         """Hands may be full, so it drops the least useful things until the taking works."""
         if take := self._moves.way_to("take", wanted):
-            held = self._appraiser.least_first(node.situation.held)
+            held = self._weights.least_first(node.situation.held)
             for drop in ("", *filter(None, (self._moves.way_to("drop", n) for n in held))):
                 node = (drop and self._stepper.step(node, drop)) or node
                 if (child := self._stepper.step(node, take)) and child.has_held(wanted):

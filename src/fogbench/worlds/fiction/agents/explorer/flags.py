@@ -19,10 +19,11 @@ class Flags:
     def watch(self, values: int) -> None:
         self.watched |= values & ~self.scratch
 
-    def read_check(self, reply: str, values: int) -> None:
-        """Of a command that changed these values."""
+    def count(self, reply: str, values: int) -> None:
+        """Counts a command that got this reply and changed these values."""
         if values and reply not in self._heard:
             self._heard.add(reply)
+            # One counter for each bit, added up side by side.
             carry = whole_words(values)
             for count, bits in enumerate(self._changed_more_often_than):
                 self._changed_more_often_than[count], carry = bits | carry, bits & carry

@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fogbench.worlds.fiction.agents.explorer.situation import Situation
 from fogbench.worlds.fiction.zmachine.game import Interpreter
+
+THEN = " then "
+"""Joins the commands of a move that has several."""
 
 
 class KnownMoves:
@@ -13,7 +17,9 @@ class KnownMoves:
         # Each maps a command to the objects that it names, which must be at hand.
         self._by_place: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
         self._by_thing: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
-        self._words = {n: game.objects.words(game.image.story, n) for n in game.objects.numbers}
+        story, objects = game.image.story, game.objects
+        self._words = {n: objects.words(story, n) for n in objects.numbers}
+        self._names = {n: objects.name(story, n).lower().split() for n in objects.numbers}
         self._named: dict[str, frozenset[int]] = {}
         self.exits: dict[int, dict[int, str]] = defaultdict(dict)
         """For each place, a command that has led to each of its neighbours."""
@@ -47,14 +53,15 @@ class KnownMoves:
 
     def learn(self, command: str, situation: Situation) -> None:
         """A command that names only objects goes wherever they go. Others belong to the place."""
-        image = self._game.image
-        named, local = set(), False
-        for word in map(image.look_up, command.split()[1:]):
-            if word and word.noun:
-                things = (thing.number for thing in situation.held + situation.near)
-                owner = next((n for n in things if word.text in self._words[n]), 0)
-                named |= {owner} - {0}
-                local |= not owner
+        at_hand = [thing.number for thing in situation.held + situation.near]
+        named: set[int] = set()
+        local = False
+        for before, text in pairwise(command.partition(THEN)[0].split()):
+            if (word := self._game.image.look_up(text)) and word.noun:
+                owners = [number for number in at_hand if word.text in self._words[number]]
+                # `trap door` is not the other door.
+                named.update(sorted(owners, key=lambda n: before not in self._names[n])[:1])
+                local |= not owners
         table = (
             self._by_place[situation.place] if local or not named else self._by_thing[min(named)]
         )

@@ -8,10 +8,10 @@ from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
 from fogbench.worlds.fiction.agents.explorer.errands import Errands
 from fogbench.worlds.fiction.agents.explorer.events import Events
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
-from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
+from fogbench.worlds.fiction.agents.explorer.situation import SituationReader
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
 from fogbench.worlds.fiction.agents.explorer.studies import Studies
-from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
+from fogbench.worlds.fiction.agents.explorer.worth import Weights
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
@@ -23,6 +23,8 @@ _WAYS_OF_WANDERING = 0.35, 0.1, 0.55
 """The chances of a known exit, of any direction, and of a known move."""
 _SHARE_OF_SECOND_LOOKS = 0.1
 """Once nothing waits, since a first look leaves out moves and ideas by chance."""
+_STEPS_BEFORE_GUESSING = 5_000
+"""Guesses are costly, so they wait until there has been no progress for this long."""
 _FIRST_PATIENCE = 120_000
 """Emulator steps without progress after which an attempt is given up."""
 _GROWTH_OF_PATIENCE = 1.15
@@ -37,13 +39,13 @@ class Search:
         self._game, self._rng = game, rng
         finder = ActionFinder(game)
         game.frotz.loop_seconds = _LOOP_SECONDS
-        surveyor = Surveyor(game, finder, start.memory)
+        reader = SituationReader(game, finder, start.memory)
         self._moves = moves = KnownMoves(game, finder.repertoire.directions)
-        self._studies = Studies(game, finder, surveyor, moves, rng)
-        self._appraiser = Appraiser(rng)
-        first = Node(start, text, surveyor.survey(start, text), Events(), None, 0, 0)
-        self._stepper = Stepper(game, surveyor, moves, self._appraiser, first, max_steps)
-        self._errands = Errands(self._stepper, moves, self._appraiser)
+        self._studies = Studies(game, finder, reader, moves, rng)
+        self._weights = Weights(rng)
+        first = Node(start, text, reader.read(start, text), Events(), None, 0, 0)
+        self._stepper = Stepper(game, reader, moves, self._weights, first, max_steps)
+        self._errands = Errands(self._stepper, moves, self._weights)
         self._idle: Counter[Hashable] = Counter()
         """How often a command has gained nothing in a place. It is tried ever more seldom."""
 
@@ -61,28 +63,33 @@ class Search:
         while True:
             yield from self._attempt(patience)
             patience *= _GROWTH_OF_PATIENCE
-            self._appraiser.redraw(hands_fill=self._errands.hands_fill)
+            self._weights.redraw(hands_fill=self._errands.hands_fill)
+
+    @property
+    def _steps_without_progress(self) -> int:
+        return self._game.frotz.commands_run - self._stepper.last_progress
 
     def _attempt(self, patience: float) -> Iterator[None]:
-        frotz, stepper, errands = self._game.frotz, self._stepper, self._errands
-        stepper.begin_attempt(archive := Archive(self._rng))
+        errands = self._errands
+        self._stepper.begin_attempt(archive := Archive(self._rng))
         knew = errands.hands_fill
-        while frotz.commands_run - stepper.last_progress < patience and knew == errands.hands_fill:
+        while self._steps_without_progress < patience and knew == errands.hands_fill:
             node = archive.choose()
             is_due = not node.expanded or self._rng.random() < _SHARE_OF_SECOND_LOOKS
             self._wander(self._expand(node) if is_due else node)
             yield
         # It will not be news a second time.
         for node in archive.waiting_news():
-            self._studies.study(node)
+            self._studies.study(node, guess=True)
             yield
 
     def _expand(self, node: Node) -> Node:
         """Tries every known move, and carries each gain across the map."""
         node.expanded = True
         leads = self._stepper.archive.leads(node)
-        if self._studies.is_due(node, leads=leads):
-            self._studies.study(node)
+        guess = self._steps_without_progress > _STEPS_BEFORE_GUESSING
+        if self._studies.is_due(node, leads=leads, guess=guess):
+            self._studies.study(node, guess=guess)
         for command in self._moves.all_at(node.situation):
             self._try_move(node, command, leads=leads)
         for thing in node.situation.near if leads else ():
@@ -108,6 +115,15 @@ class Search:
         child = self._stepper.is_promising(node, command) and self._stepper.step(node, command)
         if not child or (child.situation.place == situation.place and child.worth <= node.worth):
             self._idle[key] += 1
+        if child and child.cells and any(child.events):
+            self._try_shut_ways(child)
+
+    def _try_shut_ways(self, node: Node) -> None:
+        """A change may have opened one, and the state may have to wait long for its turn."""
+        known = self._moves.exits[node.situation.place].values()
+        for direction in [way for way in self._moves.directions if way not in known]:
+            if self._stepper.is_promising(node, direction):
+                self._stepper.step(node, direction)
 
     def _wander(self, node: Node) -> None:
         """Random moves get through what shows no progress on the way: a fight, a wait."""

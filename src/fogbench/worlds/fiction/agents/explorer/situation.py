@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from fogbench.worlds.fiction.agents.explorer.clock import Clock
 from fogbench.worlds.fiction.agents.explorer.conditions import Conditions
 from fogbench.worlds.fiction.agents.explorer.flags import Flags
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
+from fogbench.worlds.fiction.zmachine.effects import Baseline
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.image import Memory
@@ -49,36 +49,41 @@ class Situation(NamedTuple):
         return self.place, self.dark, self.seat
 
 
-class Surveyor:
-    def __init__(self, game: Interpreter, finder: ActionFinder, start: Memory) -> None:
+class SituationReader:
+    def __init__(self, game: Interpreter, finder: ActionFinder, start: bytes) -> None:
         self._game, self._layout = game, finder.layout
         self._attributes = self._layout.attributes & ~finder.scratch.tree
         self._attributes_of_one = self._attributes & self._layout.entries([1])
-        self._start = self._layout.read(start)
+        self._start = Baseline(self._layout, start)
+        self._first_memory = start
         self._places: set[int] = set()
-        self.clock = Clock(game)
-        self.conditions = Conditions(game, self.clock, start)
+        self.half_turn = game.end_of_command if game.image.inform else None
+        """Where a trial stops. In Inform, the rest of the turn is slow and blurs what it did."""
+        self.conditions = Conditions(game, self.half_turn, start)
         self.flags = Flags()
+        self.carried_unseen: set[int] = set()
+        """Things such as spells, which count as held once they have left their first place."""
 
     def attributes_of(self, memory: Memory, number: int) -> int:
         """Noticeable or not, but without those that the parser scribbles on."""
         return self._game.objects.attributes(memory, number) & self._attributes_of_one
 
-    def survey(self, snapshot: Snapshot, text: str, *, was_dark: bool = False) -> Situation:
+    def read(self, snapshot: Snapshot, text: str, *, was_dark: bool = False) -> Situation:
         game, memory = self._game, snapshot.memory
         place = game.room(memory)
         if place not in self._places:
             # A room's own attributes say little more than that it has been visited.
             self._places.add(place)
             self._attributes &= ~self._layout.entries([place])
-        tree, values = self._layout.read(memory)
-        altered = (tree ^ self._start.tree) & self._attributes
+        tree, values = self._start.changes_to(memory)
+        altered = tree & self._attributes
         dark = bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text))
         player = game.player
         in_hand = self._layout.entries(game.objects.children(memory, player))
         if not dark:
             self.conditions.test(snapshot, altered, in_hand)
         held, near = self._with_contents(memory, player), self._with_contents(memory, place)
+        held += self._unseen_things(memory, held + near)
         return Situation(
             place,
             game.score(memory),
@@ -86,7 +91,7 @@ class Surveyor:
             near,
             altered & self.conditions.shown,
             altered & ~self.conditions.shown,
-            (values ^ self._start.values) & self.flags.watched,
+            values & self.flags.watched,
             self._layout.entries(thing.number for thing in held + near),
             in_hand,
             dark,
@@ -102,16 +107,22 @@ class Surveyor:
         suspects = {self._game.player, *self._layout.objects_in(lost)}
         return any(number in self._game.objects.ancestors(memory, number) for number in suspects)
 
-    def _with_contents(self, memory: Memory, holder: int) -> list[Thing]:
-        things = self._inside(memory, holder)
-        for thing in things:
-            if len(things) < _MOST_THINGS:
-                things += self._inside(memory, thing.number)
-        return things
-
-    def _inside(self, memory: Memory, holder: int) -> list[Thing]:
+    def _unseen_things(self, memory: Memory, seen: list[Thing]) -> list[Thing]:
+        parent = self._game.objects.parent
         return [
-            Thing(number, holder, self.conditions.of(memory, number))
-            for number in sorted(self._game.objects.children(memory, holder))
-            if number != self._game.player
+            Thing(number, holder, 0)
+            for number in sorted(self.carried_unseen)
+            if (holder := parent(memory, number)) != parent(self._first_memory, number)
+            if holder and all(number != thing.number for thing in seen)
         ]
+
+    def _with_contents(self, memory: Memory, holder: int) -> list[Thing]:
+        children, condition = self._game.objects.children, self.conditions.of
+        things: list[Thing] = []
+        holders = [holder]
+        for parent in holders:
+            for number in sorted(children(memory, parent)):
+                if number != self._game.player and len(things) < _MOST_THINGS:
+                    things.append(Thing(number, parent, condition(memory, number)))
+                    holders.append(number)
+        return things

@@ -1,11 +1,11 @@
-"""One command from a state: what follows, whether it is kept, and what it teaches."""
+"""One move from a state: what follows, whether it is kept, and what it teaches."""
 
 from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
 from fogbench.worlds.fiction.agents.explorer.discoveries import Discoveries
 from fogbench.worlds.fiction.agents.explorer.events import altered_in_hand, events_between
-from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
-from fogbench.worlds.fiction.agents.explorer.situation import Surveyor
-from fogbench.worlds.fiction.agents.explorer.worth import Appraiser
+from fogbench.worlds.fiction.agents.explorer.moves import THEN, KnownMoves
+from fogbench.worlds.fiction.agents.explorer.situation import SituationReader
+from fogbench.worlds.fiction.agents.explorer.worth import Weights
 from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
 from fogbench.worlds.fiction.zmachine.game import DIED, Interpreter
 
@@ -17,15 +17,15 @@ class Stepper:
     def __init__(
         self,
         game: Interpreter,
-        surveyor: Surveyor,
+        reader: SituationReader,
         moves: KnownMoves,
-        appraiser: Appraiser,
+        weights: Weights,
         start: Node,
         max_steps: int,
     ) -> None:
-        self._game, self._surveyor, self._moves = game, surveyor, moves
-        self._appraiser, self._start, self._max_steps = appraiser, start, max_steps
-        self._discoveries = Discoveries(game, start.snapshot, appraiser)
+        self._game, self._reader, self._moves = game, reader, moves
+        self._weights, self._start, self._max_steps = weights, start, max_steps
+        self._discoveries = Discoveries(game, start.snapshot, weights)
         self.best = start
         """The highest score found, by the fewest commands."""
 
@@ -37,21 +37,24 @@ class Stepper:
         self.last_progress = self._game.frotz.commands_run
         """The emulator step at which this attempt last got further."""
 
-    def step(self, node: Node, command: str) -> Node | None:
+    def step(self, node: Node, move: str) -> Node | None:
         """The state that follows, offered to the archive. None if play cannot go on from it."""
-        if node.length >= self._max_steps:
+        commands, snapshot = move.split(THEN), node.snapshot
+        if node.length + len(commands) > self._max_steps:
             return None
-        try:
-            text, ending = self._game.run(node.snapshot, command)
-        except Refused:
-            # In a broken state every command fails, which says nothing of this one.
-            if self._game.ask(node.snapshot, "look"):
-                self._moves.forget(command)
-            return None
-        if ending == DIED:
-            return None
-        child = self._child(node, command, self._game.frotz.snapshot(), text)
-        if self._surveyor.is_tangled(child.snapshot.memory, node.situation, child.situation):
+        for count, command in enumerate(commands, start=1):
+            try:
+                text, ending = self._game.run(snapshot, command)
+            except Refused:
+                # In a broken state every command fails, which says nothing of this one.
+                if self._game.ask(snapshot, "look"):
+                    self._moves.forget(move)
+                return None
+            if ending == DIED or (ending and count < len(commands)):
+                return None
+            snapshot = self._game.frotz.snapshot()
+        child = self._child(node, move, snapshot, text)
+        if self._reader.is_tangled(child.snapshot.memory, node.situation, child.situation):
             return None
         if (child.situation.score, -child.length) > (self.best.situation.score, -self.best.length):
             self.best = child
@@ -59,14 +62,14 @@ class Stepper:
             return None
         self.archive.offer(child)
         if child.cells:
-            self._learn(node, command, child)
+            self._learn(node, move, child)
         return child
 
     def is_promising(self, node: Node, command: str) -> bool:
         """Whether what the command itself does is worth the rest of its turn."""
-        if not self._surveyor.clock.can_stop:
+        if not self._reader.half_turn or THEN in command:
             return True
-        with self._surveyor.clock.stopped():
+        with self._game.frotz.stopping_at(self._reader.half_turn):
             text = self._game.ask(node.snapshot, command)
         if not self._game.frotz.is_at_breakpoint:
             return True
@@ -75,9 +78,9 @@ class Stepper:
 
     def _child(self, node: Node, command: str, snapshot: Snapshot, text: str) -> Node:
         before = node.situation
-        situation = self._surveyor.survey(snapshot, text, was_dark=before.dark)
-        events, length = events_between(before, situation), node.length + 1
-        worth, ever_held = self._appraiser.worth(situation, length), node.ever_held
+        situation = self._reader.read(snapshot, text, was_dark=before.dark)
+        events, length = events_between(before, situation), node.length + 1 + command.count(THEN)
+        worth, ever_held = self._weights.worth(situation, length), node.ever_held
         for thing in situation.held:
             ever_held |= 1 << thing.number
         doings = node.doings
@@ -106,7 +109,7 @@ class Stepper:
     def _things_altered(self, node: Node, child: Node) -> list[int]:
         before, after = node.situation, child.situation
         altered = after.held == before.held and altered_in_hand(before, after)
-        conditions = self._surveyor.conditions
+        conditions = self._reader.conditions
         if altered and conditions.reads_differently(node.snapshot, child.snapshot, altered):
-            return self._surveyor.things_in(altered)
+            return self._reader.things_in(altered)
         return []

@@ -9,15 +9,15 @@ from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.situation import Situation, Thing
 
 
-class _Temper(NamedTuple):
-    """The ranges that weights are drawn from, in points of score."""
+class _Ranges(NamedTuple):
+    """Those that weights are drawn from, in points of score."""
 
     other_thing: tuple[float, float]
     command: tuple[float, float]
 
 
-_GATHERING = _Temper(other_thing=(0.2, 0.35), command=(0.003, 0.012))
-_TRAVELLING_LIGHT = _Temper(other_thing=(-0.1, 0.15), command=(0.01, 0.05))
+_GATHERING = _Ranges(other_thing=(0.2, 0.35), command=(0.003, 0.012))
+_TRAVELLING_LIGHT = _Ranges(other_thing=(-0.1, 0.15), command=(0.01, 0.05))
 _USEFUL_THING = (0.3, 1.0)
 _CURIOSITY = 0.25
 """The chance that an attempt treats a thing as useful on trust."""
@@ -26,8 +26,8 @@ _PACKED_AWAY = 0.15
 _MOST_USES = 6
 
 
-class Appraiser:
-    """Its weights are drawn afresh for each attempt, so that attempts fail in different ways."""
+class Weights:
+    """They are drawn afresh for each attempt, so that attempts fail in different ways."""
 
     def __init__(self, rng: Rng) -> None:
         self._rng = rng
@@ -38,8 +38,8 @@ class Appraiser:
 
     def redraw(self, *, hands_fill: bool) -> None:
         """If the story limits what can be carried, a thing of no known use is worth little."""
-        self._temper = _TRAVELLING_LIGHT if hands_fill else _GATHERING
-        self._command = self._rng.uniform(*self._temper.command)
+        self._ranges = _TRAVELLING_LIGHT if hands_fill else _GATHERING
+        self._command = self._rng.uniform(*self._ranges.command)
         for number in self._carried:
             self._weigh(number)
 
@@ -68,4 +68,4 @@ class Appraiser:
         if uses := self.uses[number] or self._rng.random() < _CURIOSITY:
             self._carried[number] = self._rng.uniform(*_USEFUL_THING) * math.sqrt(uses)
         else:
-            self._carried[number] = self._rng.uniform(*self._temper.other_thing)
+            self._carried[number] = self._rng.uniform(*self._ranges.other_thing)

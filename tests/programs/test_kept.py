@@ -44,8 +44,8 @@ def test_workers_change_nothing_and_share_one_build(program, tmp_path):
     log, out = tmp_path / "builds", tmp_path / "run.fog"
     folder = program(**REMEMBERS, build=f'["sh", "-c", "echo built >> {log}"]')
     with pytest.warns(UserWarning, match="weaker tier"):
-        fogbench.evaluate("wumpus", folder, n=203, out=out, jobs=2, tier="plain", **SETTINGS)
-    assert turns(out) == [min(5, number % 100 + 1) for number in range(203)]
+        fogbench.evaluate("wumpus", folder, n=503, out=out, jobs=2, tier="plain", **SETTINGS)
+    assert turns(out) == [min(5, number % 250 + 1) for number in range(503)]
     assert log.read_text() == "built\n"
 
 
@@ -84,5 +84,5 @@ def test_a_cluster_builds_the_program_and_keeps_the_same_batches(program, tmp_pa
         cluster.add_worker("--no-nanny")
         cluster.await_workers(1)
         executor = choose_executor(None, cluster.address)
-        fogbench.evaluate("wumpus", folder, n=102, out=out, jobs=executor, **SETTINGS)
-    assert turns(out) == [min(5, number % 100 + 1) for number in range(102)]
+        fogbench.evaluate("wumpus", folder, n=252, out=out, jobs=executor, **SETTINGS)
+    assert turns(out) == [min(5, number % 250 + 1) for number in range(252)]

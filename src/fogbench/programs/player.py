@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 from fogbench.core.agent import Briefing
@@ -22,7 +23,8 @@ from fogbench.programs.build import built_files, rule_out_the_machine
 from fogbench.programs.manifest import read_manifest
 from fogbench.programs.session import ProgramSession
 
-_MOST_EPISODES = 100
+_MOST_EPISODES = 250
+_REMEMBERED_LINES, _SHORT_LINE = 1000, 100
 _SEEDS = 2**31
 """A seed fits the usual integer of every language."""
 
@@ -45,8 +47,14 @@ class ProgramPlayer(Player):
         self._unbuildable: AgentFailure | None = None
         self._session: ProgramSession | None = None
         self._playing = False
+        self._briefing = Briefing("", None, 0, 0)
+        self._read = partial(messages.read_answer, actions=spec.actions)
+        self._read_short = lru_cache(_REMEMBERED_LINES)(self._read)
+        self._write_known = lru_cache(_REMEMBERED_LINES)(self._write)
 
     def begin(self, briefing: Briefing) -> None:
+        if briefing.rules is not self._briefing.rules or briefing.role != self._briefing.role:
+            self._write_known.cache_clear()
         self._briefing = briefing
         self._playing, self._failed = True, False
         self._slowest_move, self._explained = 0.0, 0
@@ -59,13 +67,10 @@ class ProgramPlayer(Player):
             raise
 
     def act(self, observation: Any) -> Any:
-        role, rules = self._briefing.role, self._briefing.rules
-        actions = list(self._words.actions(rules, role, observation))
-        seen = messages.observation_as_json(observation)
-        message = {"type": "act", "observation": seen, "actions": actions}
         try:
-            answer = self._answer_to(messages.line(message))
-            action, self._explanation = messages.read_answer(answer, self._spec.actions)
+            answer = self._answer_to(self._question(observation))
+            read = self._read_short if len(answer) < _SHORT_LINE else self._read
+            action, self._explanation = read(answer)
         except AgentFailure:
             self._failed = True
             raise
@@ -152,11 +157,23 @@ class ProgramPlayer(Player):
                 raise
         return self._built
 
+    def _question(self, observation: Any) -> bytes:
+        # In a small world the same few lines are sent again and again.
+        if isinstance(observation, tuple):
+            with suppress(TypeError):  # It holds an array.
+                return self._write_known(observation)
+        return self._write(observation)
+
+    def _write(self, observation: Any) -> bytes:
+        actions = list(self._words.actions(self._briefing.rules, self._briefing.role, observation))
+        seen = messages.observation_as_json(observation)
+        return messages.line({"type": "act", "observation": seen, "actions": actions})
+
     def _answer_to(self, message: bytes) -> bytes:
         """Each line answers one question, however the lines were grouped on their way."""
         surplus, is_whole, _ = self._unread.partition(b"\n")
         if is_whole:
-            messages.read_answer(surplus, self._spec.actions)
+            self._read(surplus)
             raise messages.too_many_lines(surplus)
         was_kept, self._was_kept = self._was_kept, False
         try:

@@ -188,7 +188,14 @@ Agent::Action MyAI::getAction({listed("bool ", SENSES)}) {{
 
 BLANK_HOLDER = {
     "Agent.cc": "Action Agent::Process(Percept& percept) { char key; cin >> key; return f(key); }",
-    "Agent.py": "class Agent:\n    def Process(self, percept):\n        return int(input())\n",
+    "Agent.py": """
+class Agent:
+    def Initialize(self):
+        pass
+
+    def Process(self, percept):
+        return int(input())
+""",
     "PyAgent.py": """
 from Agent import Agent
 from Percept import Percept

@@ -6,6 +6,7 @@ import pytest
 import fogbench
 from fogbench.loading.resolve import resolve_entrant
 from fogbench.worlds.wumpus import SPEC
+from fogbench.worlds.wumpus.courses.recipes import cpp_files
 from tests.worlds.wumpus import students
 from tests.worlds.wumpus.students import BLANK_HOLDER, BLANK_UCI
 
@@ -92,6 +93,20 @@ def test_lone_python_files_of_both_courses_share_a_process(hand_in, tmp_path):
 )
 def test_a_source_that_is_named_alone_brings_what_it_needs(files, entry, taken, hand_in):
     assert set(resolve_entrant(SPEC, hand_in(files) / entry).file_names) == taken
+
+
+def test_sources_follow_the_makefile_but_no_link(hand_in, write):
+    folder = hand_in(students.HOLDER_CPP | {"Makefile": "OBJECTS = Agent.o More.o", "More.cc": ""})
+    (folder / "Moves.cc").unlink()
+    (folder / "Moves.cc").symlink_to(write("elsewhere.cc", "int secret;"))
+    names = [file.name for file in cpp_files(folder / "Agent.cc")]
+    assert sorted(names) == ["Agent.cc", "Agent.h", "Makefile", "More.cc", "Moves.h"]
+
+
+def test_our_own_form_may_use_the_courses_names(write):
+    helpers = "    def Process(self, percept):\n        return 'grab'\n"
+    played = fogbench.play("wumpus", write("Agent.py", OURS + helpers), options={"variant": "uci"})
+    assert played.episode.outcome == "climbed"
 
 
 @pytest.mark.parametrize(("variant", "files"), FORMS)

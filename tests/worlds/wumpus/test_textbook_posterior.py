@@ -43,6 +43,7 @@ def after(state, action):
     return WORLD.step(state, {SOLO: action}, Rng(0)).state
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.sampled_from([cave for cave, _ in CAVES if len(cave.pits) < 2]),

@@ -19,16 +19,14 @@ from fogbench.worlds.wumpus.courses.recipes import cpp_files, java_files
 from fogbench.worlds.wumpus.options import UCI
 
 _FILE_NAMES = {name for form in FORMS for name in form.file_names}
-_COMMENTS = {
-    True: re.compile(r"#.*"),
-    False: re.compile(r"//[^\n]*|/\*.*?(\*/|\Z)", re.DOTALL),
-}
-"""In Python, and in the other languages."""
+_PYTHON_COMMENT = re.compile(r"#.*")
+_C_COMMENT = re.compile(r"//[^\n]*|/\*.*?(\*/|\Z)", re.DOTALL)
 
 # These match code with its comments and all its spaces taken out.
 _ONLY_CLIMBS = re.compile(r"getAction\([\w,]*\)[:{]return[\w.:]*CLIMB;?(\}|$)")
-_READS_KEYS = re.compile(r"Process\([\w,&]*\).{0,150}?(cin>>|input\()")
+_READS_KEYS = re.compile(r"Process\([\w,&]*\).{0,150}?(cin>>|[=(](raw_)?input\()")
 _ANSWERS_OTHERWISE = re.compile(r"return(?!Action\.GOFORWARD)")
+_LONGEST_BLANK = 1000
 _PASSES_ON = re.compile(r"return\w+\.Process\(")
 
 
@@ -133,10 +131,10 @@ def _work(file: Path, form: Form) -> _Work:
     if form.variant == UCI:
         if _ONLY_CLIMBS.search(code):
             return _Work.BLANK
-    elif _READS_KEYS.search(code):
+    elif _only_reads_keys(code):
         return _Work.READS_KEYS
     elif form is forms.HOLDER_FUNCTIONS:
-        if _PASSES_ON.search(code) and _READS_KEYS.search(_bare_code(file.with_name("Agent.py"))):
+        if _PASSES_ON.search(code) and _only_reads_keys(_bare_code(file.with_name("Agent.py"))):
             return _Work.READS_KEYS
         if not _ANSWERS_OTHERWISE.search(code):
             return _Work.BLANK
@@ -146,8 +144,14 @@ def _work(file: Path, form: Form) -> _Work:
     return _Work.FILLED_IN
 
 
+def _only_reads_keys(code: str) -> bool:
+    """Holder's own agent asks a person for each move. A student's may pause for a key, too."""
+    return len(code) < _LONGEST_BLANK and _READS_KEYS.search(code) is not None
+
+
 def _bare_code(file: Path) -> str:
-    return "".join(_COMMENTS[file.suffix == ".py"].sub("", source_text(file)).split())
+    comment = _PYTHON_COMMENT if file.suffix == ".py" else _C_COMMENT
+    return "".join(comment.sub("", source_text(file)).split())
 
 
 def _syntax_error(file: Path) -> Exception | None:

@@ -21,8 +21,8 @@ class Form:
     language: str
     file_names: tuple[str, ...]
     """What the course calls the file that students fill in."""
-    mark: re.Pattern[str]
-    """The definition that such a file always has."""
+    marks: tuple[re.Pattern[str], ...]
+    """Patterns for the definitions that such a file always has."""
 
     @property
     def about(self) -> str:
@@ -38,12 +38,16 @@ class Form:
             )
 
 
-UCI_PYTHON = Form(UCI, PYTHON, ("MyAI.py",), re.compile(r"class\s+MyAI\b"))
-UCI_JAVA = Form(UCI, JAVA, ("MyAI.java",), re.compile(r"class\s+MyAI\b"))
-UCI_CPP = Form(UCI, CPP, ("MyAI.cpp",), re.compile(r"MyAI"))
-HOLDER_FUNCTIONS = Form(HOLDER, PYTHON, ("PyAgent.py",), re.compile(r"def\s+PyAgent_Process\b"))
-HOLDER_CLASS = Form(HOLDER, PYTHON, ("Agent.py",), re.compile(r"def\s+Process\s*\("))
-HOLDER_CPP = Form(HOLDER, CPP, ("Agent.cc", "Agent.cpp"), re.compile(r"Agent\s*::\s*Process\b"))
+def _form(variant: str, language: str, file_names: str, *marks: str) -> Form:
+    return Form(variant, language, tuple(file_names.split()), tuple(map(re.compile, marks)))
+
+
+UCI_PYTHON = _form(UCI, PYTHON, "MyAI.py", r"class\s+MyAI\b")
+UCI_JAVA = _form(UCI, JAVA, "MyAI.java", r"class\s+MyAI\b")
+UCI_CPP = _form(UCI, CPP, "MyAI.cpp", "MyAI")
+HOLDER_FUNCTIONS = _form(HOLDER, PYTHON, "PyAgent.py", r"def\s+PyAgent_Process\b")
+HOLDER_CLASS = _form(HOLDER, PYTHON, "Agent.py", r"def\s+Process\b", r"def\s+Initialize\b")
+HOLDER_CPP = _form(HOLDER, CPP, "Agent.cc Agent.cpp", r"Agent\s*::\s*Process\b")
 FORMS = (UCI_PYTHON, UCI_JAVA, UCI_CPP, HOLDER_FUNCTIONS, HOLDER_CLASS, HOLDER_CPP)
 
 _OUR_METHOD = re.compile(r"def\s+act\s*\(\s*self\b")
@@ -59,7 +63,7 @@ def form_of(file: Path) -> Form | None:
         if (form.language == PYTHON if is_python else file.name in form.file_names)
     ]
     code = source_text(file) if forms else ""
-    form = next((form for form in forms if form.mark.search(code)), None)
+    form = next((form for form in forms if all(mark.search(code) for mark in form.marks)), None)
     # Under the course's own name for it, a file may well have a helper that is called `act`.
     return None if form and file.name not in form.file_names and has_our_class(code) else form
 

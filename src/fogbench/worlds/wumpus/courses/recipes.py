@@ -11,6 +11,7 @@ from fogbench.worlds.wumpus.options import UCI
 _SOURCES = Path(__file__).with_name("sources")
 _CPP_SUFFIXES = (".cc", ".cpp")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([\w.-]+)"', re.MULTILINE)
+_OBJECTS = re.compile(r"^OBJECTS\s*=(.*)", re.MULTILINE)
 _MAIN = re.compile(r"^[ \t]*int\s+main\s*\(", re.MULTILINE)
 _STATIC_FIELD = re.compile(
     r"(?<!import )\bstatic\b(?!\s+final\s+(int|long|double|float|boolean|char|String)\s)"
@@ -55,7 +56,7 @@ def cpp_recipe(file: Path, variant: str) -> Recipe:
 
 
 def java_files(entry: Path) -> list[Path]:
-    return [path for path in entry.parent.glob("*.java") if path.is_file()]
+    return [path for path in entry.parent.glob("*.java") if _is_own(path)]
 
 
 def cpp_files(entry: Path) -> list[Path]:
@@ -67,17 +68,17 @@ def cpp_files(entry: Path) -> list[Path]:
     found = [entry]
 
     def add(path: Path) -> None:
-        if path not in found and path.is_file() and not _MAIN.search(source_text(path)):
+        if path not in found and _is_own(path) and not _MAIN.search(source_text(path)):
             found.append(path)
 
     def add_source(stem: str) -> None:
         if not any(path.stem == stem and path.suffix in _CPP_SUFFIXES for path in found):
             sources = (folder / f"{stem}{suffix}" for suffix in _CPP_SUFFIXES)
-            add(next((path for path in sources if path.is_file()), entry))
+            add(next((path for path in sources if _is_own(path)), entry))
 
     # Holder's Makefile is where a student lists a source that has no header.
-    add(folder / "Makefile")
-    for line in re.findall(r"^OBJECTS\s*=(.*)", source_text(folder / "Makefile"), re.MULTILINE):
+    add(makefile := folder / "Makefile")
+    for line in _OBJECTS.findall(source_text(makefile) if makefile in found else ""):
         for stem in re.findall(r"(\w+)\.o\b", line):
             if stem not in _NOT_THE_AGENT:
                 add_source(stem)
@@ -86,6 +87,11 @@ def cpp_files(entry: Path) -> list[Path]:
             add(folder / name)
             add_source(Path(name).stem)
     return found
+
+
+def _is_own(path: Path) -> bool:
+    """The referee reads these files, so it must not follow a link out of the submission."""
+    return path.is_file() and not path.is_symlink()
 
 
 def _ours(*names: str) -> dict[str, str]:

@@ -23,6 +23,8 @@ from fogbench.core.faults import AgentFailure, FaultKind, with_stack
 _TICK_SECONDS = 0.05
 _PRESUMED_QUEUED = 0.9
 _LEAST_WORK = 0.001
+_WAKE_UP = getattr(signal, "SIGUSR2", signal.SIGINT)
+"""On Windows, only the signal of Ctrl-C ends a sleep."""
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd_bundle", "debugpy")
 
 Argument = TypeVar("Argument")
@@ -50,14 +52,15 @@ class MoveClock:
         self._overrun: AgentFailure | None = None
         self._interrupts = 0
         self._pauses = 0
+        self._sent_wake_up = False
         self._stopped = threading.Event()
 
     def __enter__(self) -> Self:
         self._thread = threading.current_thread()
         # Only a signal can wake a sleeping agent, and only the main thread gets signals.
-        self._signals = hasattr(signal, "pthread_kill") and self._thread is threading.main_thread()
+        self._signals = self._thread is threading.main_thread()
         if self._signals:
-            self._old_handler = signal.signal(signal.SIGUSR2, self._on_signal)
+            self._old_handler = signal.signal(_WAKE_UP, self._on_signal)
         self._watchdog = threading.Thread(target=self._watch, name="move clock", daemon=True)
         self._watchdog.start()
         return self
@@ -66,7 +69,7 @@ class MoveClock:
         self._stopped.set()
         self._watchdog.join()
         if self._signals:
-            signal.signal(signal.SIGUSR2, self._old_handler or signal.SIG_DFL)
+            signal.signal(_WAKE_UP, self._old_handler or signal.SIG_DFL)
 
     def call(
         self, seconds: float, function: Callable[[Argument], Result], argument: Argument
@@ -134,13 +137,19 @@ class MoveClock:
             return
         self._overrun = self._overrun or AgentFailure(FaultKind.TIMEOUT, where)
         thread_id = self._thread.ident or 0
-        if self._signals:
-            signal.pthread_kill(thread_id, signal.SIGUSR2)
+        if self._signals and _WAKE_UP == signal.SIGINT:
+            self._sent_wake_up = True
+            signal.raise_signal(_WAKE_UP)
+        elif self._signals:
+            signal.pthread_kill(thread_id, _WAKE_UP)
         else:
             raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
             raise_in_thread(ctypes.c_ulong(thread_id), ctypes.py_object(_Interrupt))
 
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
+        was_sent, self._sent_wake_up = self._sent_wake_up, False
+        if number == signal.SIGINT and not was_sent and callable(self._old_handler):
+            self._old_handler(number, frame)  # It is the user's Ctrl-C.
         agent_frames = _inside_call(list(_outwards(frame)))
         if self._overrun is None or not agent_frames:
             return

@@ -30,12 +30,14 @@ _MARKED = re.compile(
     r'|"(?:action|answer|command)": ?(?:"([^"\n]+)"|(\d+))',
     re.IGNORECASE | re.MULTILINE,
 )
+"""`Action: left`, `\\boxed{left}`, `<answer>left</answer>` or `"action": "left"`."""
 _DECIDING = re.compile(
     r"\b(?:I(?:['’]ll| will| shall| would| should|['’]d| am going to|['’]m going to)?"
     r" (?:choose|select|pick(?= option| \d)|go with)|I(?:['’]ll| will| shall)|let['’]s"
     r"|(?:answer|choice|action|best (?:option|move))(?: \w+)? is:?) ",
     re.IGNORECASE,
 )
+"""The words before a decision, such as "I choose" or "the answer is"."""
 _DOUBT = re.compile(
     r"\b(?:not|no|nothing|never|avoid|cannot|either|or|if|unless|but)\b|n['’]t\b|\?", re.IGNORECASE
 )
@@ -44,6 +46,7 @@ _PROSE = re.compile(
     r"|\b(?:or|is|was|would|could|may|might|seems|looks|kills|leads)\b",
     re.IGNORECASE,
 )
+"""Signs that a short reply is a sentence about the game, and not a command."""
 _A_COUNT = r"(?: by)? (?:\d|two\b|three\b|four\b|twice\b)"
 
 

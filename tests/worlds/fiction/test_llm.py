@@ -132,8 +132,8 @@ def test_the_model_may_type_its_own_commands_and_is_told_how_the_game_stands(wal
 
 
 def test_a_command_of_its_own_is_guarded_too():
-    episode, prompts = play(in_turn("Win.", "north", "go east", "go east", "west"), max_steps=2)
-    assert episode.actions["agent"][2:] == ["check go east", "check west", "west"]
+    episode, prompts = play(in_turn("Win.", "north", "walk east", "walk east", "go w"), max_steps=2)
+    assert episode.actions["agent"][2:] == ["check walk east", "check west", "west"]
     assert "it ends the game" in prompts[-1]
 
 

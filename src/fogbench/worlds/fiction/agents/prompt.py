@@ -19,12 +19,14 @@ from fogbench.worlds.fiction.agents.ranking import Option
 from fogbench.worlds.fiction.observation import Check, Observation
 from fogbench.worlds.fiction.rules import Rules
 from fogbench.worlds.fiction.words import describe_progress, describe_story, shows_room
+from fogbench.worlds.fiction.zmachine.commands import COMPASS
 
 DETAILS = (1.0, 0.5, 0.25, 0.1, 0.03)
 """The share of its full size that each part of a prompt gets, until the prompt fits."""
 _EXPLAINS_FROM = 0.25
 """With less detail than this, the instructions are a line each."""
 _NUMBERED = re.compile(r"(?:(?:option|number) *#?)?(\d{1,9})(?!\d|\.\d)(?:\W(.*))?", re.DOTALL)
+_DIRECTIONS = {spelling: way for way, short in COMPASS.items() for spelling in (way, short)}
 
 
 class Answer(NamedTuple):
@@ -145,7 +147,8 @@ class Question:
             action = self.options[place].action
             is_unclear = re.match(r"\W*(and\b|\d)", rest) or casts_doubt(rest.replace(action, ""))
             return None if is_unclear else action
-        listed = (option.action for option in self.options if option.action == said.lower())
-        # The model may have copied the option's note, or the placeholder of the instructions.
-        own = re.sub(r" ?\[.*", "", said)
+        own = re.sub(r" ?\[.*", "", said)  # The model may have copied the option's note.
+        # The memories must know "n" and "go north" for the same exit.
+        own = _DIRECTIONS.get(own.lower().removeprefix("go "), own)
+        listed = (option.action for option in self.options if option.action == own.lower())
         return next(listed, own if re.match(r"[^\W\d]", own) else None)

@@ -32,10 +32,14 @@ def to_row(number: int, episode: Episode) -> Row:
         episode.steps,
         _compact(episode.metrics),
         _compact([asdict(fault) for fault in faults]) if faults else None,
-        _compact({role: asdict(used) for role, used in usage.items()}) if usage else None,
+        _compact({role: _stored(used) for role, used in usage.items()}) if usage else None,
         _compact(episode.actions),
         zlib.compress(_compact(explanations).encode()) if explanations else None,
     )
+
+
+def _stored(used: Usage) -> dict[str, object]:
+    return {name: value for name, value in vars(used).items() if name != "missing_files"}
 
 
 def from_row(row: Row) -> Episode:

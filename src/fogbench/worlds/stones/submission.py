@@ -9,14 +9,12 @@ from fogbench.core.text import read_text
 from fogbench.loading.scripts import run_script, script_text
 from fogbench.worlds.stones.agents.bdi import PROCEDURES, BdiAgent
 from fogbench.worlds.stones.prolog.agent import PrologAgent
-from fogbench.worlds.stones.prolog.process import find_swipl
 
 PROLOG_LIMIT = 1_000_000
 
 
 def claims(file: Path) -> bool:
     if file.suffix.lower() == ".pl":
-        find_swipl()
         return True
     return file.suffix.lower() == ".py" and _defines_procedures(file)
 

@@ -142,7 +142,7 @@ IMPORT_EVERYTHING = """
 import importlib, os, pathlib, signal, sys
 # Other projects' modules are imported first: they choose their ways by the real system.
 import cloudpickle, distributed, gymnasium, loky, multiprocessing.connection, numba, pettingzoo
-import pooch, psutil, rich.console, scipy.stats, typer
+import mcp.server, pooch, psutil, rich.console, scipy.stats, typer
 
 for name in ["fcntl", "grp", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]:
     sys.modules[name] = None

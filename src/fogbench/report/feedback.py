@@ -71,6 +71,8 @@ def write_feedback(
     with ExitStack() as stack:
         rounds = []
         for number, file in enumerate(runs, 1):
+            if file in runs[: number - 1]:  # A run that counts for two rounds is shown once.
+                continue
             run = stack.enter_context(open_run(file))
             found = review(run, progress=progress) if run.settings.spec.find(JUDGE) else None
             rounds.append(_Round(number, run, found))
@@ -87,12 +89,12 @@ def write_feedback(
 
 
 def _write_team(team: TeamMarks, marks: Marks, rounds: Sequence[_Round], folder: Path) -> None:
-    own_rounds = {n: _own_round(rounds[n - 1], name) for n, name in sorted(team.names.items())}
+    played = [round_ for round_ in rounds if round_.number in team.names]
+    own_rounds = [_own_round(round_, team.names[round_.number]) for round_ in played]
     with new_report(folder) as draft:
-        shown = {"team": team, "marks": marks, "rounds": [own for own, _ in own_rounds.values()]}
+        shown = {"team": team, "marks": marks, "rounds": [own for own, _ in own_rounds]}
         write_page(draft, FRONT_PAGE, "feedback", figure=figure, **shown)
-    for number, (own, episodes) in own_rounds.items():
-        run = rounds[number - 1].run
+    for (number, run, _), (own, episodes) in zip(played, own_rounds, strict=True):
         write_report(run, folder / own.folder, team=team.names[number], episodes=episodes)
 
 

@@ -141,3 +141,10 @@ def test_chance_that_is_not_seeded_is_worth_a_note(tmp_path):
     verdict = quick_check(write_team(tmp_path / "1", top="import random; own = random.Random()"))
     assert verdict.ok
     assert "not seeded, with random.Random() in agent.py" in verdict.notes[0]
+
+
+def test_a_file_that_the_agent_fails_to_open_is_named(tmp_path):
+    top = "try:\n    open('weights.npy')\nexcept OSError:\n    pass"
+    verdict = quick_check(write_team(tmp_path / "1", top=top), isolate=None, short=True)
+    assert verdict.ok
+    assert verdict.notes[0].startswith("It tried to open weights.npy, and found no such file.")

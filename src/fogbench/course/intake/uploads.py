@@ -150,7 +150,7 @@ def _gather(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> tuple[Pa
 def _first_names(spec: WorldSpec, named: list[tuple[Item, PlatformName]]) -> dict[str, str]:
     """Maps each file's name on Canvas to the name that the student gave it."""
     suffixes = (
-        *(".ipynb", ".java", ".cpp", ".cc", ".hpp", ".h", ".js"),
+        *(".ipynb", ".java", ".cpp", ".cc", ".hpp", ".h", ".js", ".cjs"),
         *(Path(entry).suffix + end for entry in entry_files(spec) for end in ("", ".txt")),
     )
     code = b"".join(_start_of(item) for item, name in named if name.file.endswith(suffixes))

@@ -114,3 +114,10 @@ def test_a_compile_error_comes_first_in_its_fault(program, file, source, build, 
     folder = program(build=build)
     (folder / file).write_text(source)
     assert words in fault_of(folder).splitlines()[0]
+
+
+def test_make_builds_a_program(program):
+    need_program("make", "make")
+    folder = program(start="open('made')", build='["make", "-j2"]')
+    (folder / "Makefile").write_text("made: main.py\n\tcp main.py half\n\tcat half > made\n")
+    assert fogbench.play("wumpus", folder, options={"max_steps": 1}).episode.faults == ()

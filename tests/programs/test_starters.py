@@ -52,3 +52,19 @@ def test_a_crash_names_the_error_and_the_place(language, file, mistake, kind, wo
     source.write_text(source.read_text().replace("actions) {", f"actions) {{ {mistake}"))
     (fault,) = fogbench.play("wumpus", source.parent).episode.faults
     assert (fault.kind, words in fault.cause, f"{file}:" in fault.message) == (kind, True, True)
+
+
+def test_node_may_read_its_input_without_an_event_loop(write):
+    need_program("node", "nodejs")
+    source = """
+        const byte = Buffer.alloc(1);
+        for (let line = ""; require("fs").readSync(0, byte); ) {
+          line += byte;
+          if (!line.endsWith("\\n")) continue;
+          if (JSON.parse(line).type === "act") console.log("left");
+          line = "";
+        }
+        """
+    write("team/main.js", source)
+    manifest = write("team/agent.toml", 'run = ["node", "main.js"]')
+    assert fogbench.play("wumpus", manifest, options={"max_steps": 20}).episode.faults == ()

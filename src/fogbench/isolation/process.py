@@ -41,7 +41,7 @@ class Command(NamedTuple):
 
     def failed_to_start(self, error: OSError) -> str:
         advice = ""
-        if error.errno in (errno.ENOEXEC, errno.ENOENT):
+        if "/" in self.words[0] and error.errno in (errno.ENOEXEC, errno.ENOENT):
             advice = " It must be built for this machine, or be a script with a right `#!` line."
         return f"{self.words[0]} could not be started: {error.strerror}.{advice}"
 

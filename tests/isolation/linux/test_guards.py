@@ -136,6 +136,23 @@ def test_listeners_are_out_of_reach(succeeds, tier, family, kind):
         assert [succeeds(attempt) for attempt in attempts] == [tier == PLAIN] * len(attempts)
 
 
+def test_a_pair_of_sockets_reaches_only_itself(succeeds):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener,
+    ):
+        listener.bind(f"{folder}/socket")
+        assert succeeds(
+            f"""
+            one, other = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            one.sendto(b"x", {listener.getsockname()!r})
+            assert other.recv(1) == b"x"
+            """
+        )
+        with pytest.raises(BlockingIOError):
+            listener.recv(1, socket.MSG_DONTWAIT)
+
+
 def test_an_agent_has_no_privilege_and_no_hidden_memory(succeeds, tier):
     assert succeeds("os.memfd_create('hoard')") == (tier == PLAIN)
     powerless = "if 'CapPrm:\\t0000000000000000' not in open('/proc/self/status').read(): 1 / 0"

@@ -117,8 +117,9 @@ def test_no_prolog_outlives_an_episode_without_isolation(prolog_agent, clause):
     assert "swipl" not in [child.name() for child in psutil.Process().children()]
 
 
+@pytest.mark.parametrize("command", ["play", "check"])
 @pytest.mark.slow
-def test_a_machine_without_swipl_is_told_how_to_get_it(write, cli, tmp_path):
+def test_a_machine_without_swipl_is_told_how_to_get_it(write, cli, tmp_path, command):
     write("agent.pl", "trigger(_, []).")
-    result = cli("play", "stones", "agent.pl", env={"PATH": str(tmp_path)}, status=2)
+    result = cli(command, "stones", "agent.pl", env={"PATH": str(tmp_path)}, status=2)
     assert "apt-get install swi-prolog-nox" in " ".join(result.stderr.split())

@@ -44,6 +44,7 @@ class ForkedProcess:
         allowed = size + limits.WRITTEN_BYTES, 2 * files + limits.WRITTEN_FILES
         self._sandbox = sandbox = server.take(purpose, Allowance(memory_mb, *allowed))
         self._channel, channel = socket.socketpair()
+        self._input = self._channel
         # The kernel then says who greets, by the number that the process has out here.
         self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
         self._wait_at_most(_PATIENCE)
@@ -68,13 +69,16 @@ class ForkedProcess:
         self._wait_at_most(_TICK)
         self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
         if self._server.runs_commands:
-            self.send(b"\n")
+            # A program's input is a socket of its own, as Node makes its output non-blocking.
+            self._input, theirs = socket.socketpair()
+            with theirs, suppress(ConnectionError):
+                socket.send_fds(self._channel, [b"\n"], [theirs.fileno()], socket.MSG_NOSIGNAL)
 
     def send(self, request: bytes) -> None:
         if self._paused:
             self._resume()
         try:
-            self._unsent = request[self._channel.send(request, _WITHOUT_WAITING) :]
+            self._unsent = request[self._input.send(request, _WITHOUT_WAITING) :]
         except BlockingIOError:
             self._unsent = request
         except ConnectionError:
@@ -82,9 +86,10 @@ class ForkedProcess:
 
     def receive(self) -> bytes | None:
         if self._unsent:
-            channel = select.poll()
-            channel.register(self._channel, select.POLLIN | select.POLLOUT)
-            channel.poll(TICK_SECONDS * 1000)
+            ends = select.poll()
+            ends.register(self._channel, select.POLLIN)
+            ends.register(self._input, select.POLLIN | select.POLLOUT)
+            ends.poll(TICK_SECONDS * 1000)
             self.send(self._unsent)
         try:
             if chunk := self._channel.recv(65_536, _WITHOUT_WAITING if self._unsent else 0):
@@ -101,7 +106,8 @@ class ForkedProcess:
             return True
         with select.epoll() as changes:
             # Each read at the other end is a new edge. The first poll takes the present state.
-            changes.register(self._channel, select.EPOLLIN | select.EPOLLOUT | select.EPOLLET)
+            changes.register(self._input, select.EPOLLOUT | select.EPOLLET)
+            changes.register(self._channel, select.EPOLLIN)
             for seconds in (0, TICK_SECONDS):
                 if any(event != select.EPOLLOUT for _, event in changes.poll(seconds)):
                     return True
@@ -111,13 +117,14 @@ class ForkedProcess:
 
     def has_ended(self) -> bool:
         hang_ups = select.poll()
-        hang_ups.register(self._channel, select.POLLHUP)
+        for end in (self._input, self._channel):
+            hang_ups.register(end, select.POLLHUP)
         return bool(hang_ups.poll(0))
 
     def close_input(self) -> None:
         self._resume()
         with suppress(OSError):
-            self._channel.shutdown(socket.SHUT_WR)
+            self._input.shutdown(socket.SHUT_WR)
 
     def pause(self) -> None:
         self._paused = True
@@ -149,6 +156,7 @@ class ForkedProcess:
             self._abandon()
             raise
         self._channel.close()
+        self._input.close()
         if ending.status is not None:
             self._server.give_back(self._sandbox)
         self._check_the_machine(ending)
@@ -156,6 +164,7 @@ class ForkedProcess:
 
     def _abandon(self) -> None:
         self._channel.close()
+        self._input.close()
         self._sandbox.close()
 
     def _ask(self, request: bytes) -> Ending:
@@ -203,7 +212,7 @@ class ForkedProcess:
         if self._unsent:
             self.send(self._unsent)
         # While it wakes the writer, the kernel still counts one byte.
-        (unread,) = struct.unpack("i", fcntl.ioctl(self._channel, _UNREAD_BYTES, bytes(4)))
+        (unread,) = struct.unpack("i", fcntl.ioctl(self._input, _UNREAD_BYTES, bytes(4)))
         return not self._unsent and unread <= 1
 
     def _resume(self) -> None:

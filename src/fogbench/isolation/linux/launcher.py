@@ -89,10 +89,13 @@ def _prepare(
 
 
 def _become(command: Command, channel: int) -> None:
-    """Runs the command, once the referee says that its files are in place."""
-    os.read(channel, 1)
+    """Runs the command, once the referee has put its files in place and sent its input."""
+    referee = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, channel)
+    (incoming,) = socket.recv_fds(referee, 1, 1)[1]
+    referee.detach()
+    os.set_inheritable(incoming, False)
     if command.talks:
-        os.dup2(channel, 0)
+        os.dup2(incoming, 0)
         os.dup2(channel, 1)
     else:
         os.set_inheritable(channel, True)

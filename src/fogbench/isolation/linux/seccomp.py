@@ -38,9 +38,10 @@ _ALLOWED = """
     getgroups
 """
 _REFUSED = "socket connect bind ptrace process_vm_readv process_vm_writev mount unshare"
-_IGNORED = "setsid chmod fchmod fchmodat utime utimes utimensat"
+_IGNORED = "setsid chmod fchmod fchmodat utime utimes utimensat setresuid setresgid"
 """Libraries expect these to work. All of an agent's processes must stay in one group, to be paused
-and ended as one, and Landlock does not guard a file's mode or times."""
+and ended as one, and Landlock does not guard a file's mode or times. `make` sets its user to the
+one that it has."""
 _WITHOUT_ATTRIBUTES = "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"
 _LANDLOCK = "landlock_create_ruleset landlock_add_rule landlock_restrict_self"
 """Each agent's process adds its own rules in that tier. They can only take rights away."""
@@ -106,12 +107,13 @@ def build_filter(with_landlock: bool) -> Filter:
         for command in commands:
             rule(seccomp.ALLOW, name, seccomp.Arg(position, seccomp.EQ, command))
     # Either end of a datagram pair could still send to any socket that has a path.
-    rule(seccomp.ALLOW, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
+        rule(seccomp.ALLOW, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, kind))
     rule(seccomp.ALLOW, AIMED, seccomp.Arg(0, seccomp.EQ, 0))
     rule(seccomp.NOTIFY, AIMED, seccomp.Arg(0, seccomp.NE, 0))
     rule(seccomp.NOTIFY, "fork vfork setpgid")
     rule(seccomp.NOTIFY, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACES, 0))
-    kinds = {number(name): kind for kind in (CREATES, REGROUPS, AIMED) for name in kind.split()}
+    kinds = {number(name): some for some in (CREATES, REGROUPS, AIMED) for name in some.split()}
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

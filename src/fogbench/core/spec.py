@@ -87,6 +87,8 @@ class WorldSpec:
     optima: Callable[[Any], tuple[Optimum, ...]] = lambda options: ()
     aids: Callable[[Any, bool], tuple[str, ...]] = lambda options, planner: ()
     """Names the help that an agent has under the options, where published results differ in it."""
+    demo_episodes: int | None = None
+    """How many `demo` plays. By default it is a tenth of `episodes`."""
     demo_options: Mapping[str, object] = field(default_factory=dict)
     """Options that shorten its episodes in `demo`, if they take over a second."""
     entry_files: tuple[str, ...] = ("agent.py",)

@@ -37,4 +37,5 @@ SPEC = WorldSpec(
     },
     line_up=("random", "fastest", "safest"),
     episodes=1_000,
+    demo_episodes=30,
 )

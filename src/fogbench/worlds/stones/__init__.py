@@ -60,6 +60,7 @@ SPEC = WorldSpec(
     },
     line_up=("bdi", "planner"),
     episodes=1_000,
+    demo_episodes=30,
     headline=("return", "killed"),
     entry_files=("agent.py", "agent.pl"),
     programs={"swipl": "swi-prolog-nox"},

@@ -1,6 +1,7 @@
 """Interactive fiction: play any Z-machine story, one typed command at a time."""
 
 import math
+import sys
 from functools import partial
 from importlib.util import find_spec
 
@@ -17,6 +18,11 @@ __all__ = ["SPEC", "Check", "Observation", "Rules"]
 
 def _require() -> None:
     if find_spec("jericho") is None:
+        if sys.platform == "win32":
+            raise InputError(
+                "The world fiction needs Jericho, which does not run on Windows itself. Install "
+                "Fogbench in WSL, Windows' Subsystem for Linux. The other worlds work here."
+            )
         raise missing_extra("fiction", "The world fiction")
 
 

@@ -34,8 +34,8 @@ class Network(Protocol):
 class Wiring(NamedTuple):
     """How a role's observations reach a network. It holds plain values, so `repr` writes it."""
 
-    sources: Sequence[Mapping[str, Categories]]
-    """For each input, the parts that are joined to make it. Categories become one-hot vectors."""
+    sources: Mapping[str, Mapping[str, Categories]]
+    """By input, the parts that are joined to make it. Categories become one-hot vectors."""
     constants: Mapping[str, Sequence[int]]
     outputs: int
     """The number of the network's actions."""
@@ -45,7 +45,7 @@ class Wiring(NamedTuple):
     sample: bool
 
     def uses(self, part: str) -> bool:
-        return any(part in parts for parts in self.sources)
+        return any(part in parts for parts in self.sources.values())
 
 
 class Runner:
@@ -74,13 +74,13 @@ class Runner:
         for carried in (*self._memory, *self._stacks.values()):
             carried[fresh] = 0
         parts = {**seen, **self._history.parts(), **self._constants}
-        ports = zip(self._network.inputs, self._wiring.sources, strict=True)
-        inputs = [self._input(port, sources, parts) for port, sources in ports]
+        inputs = [self._input(port, parts) for port in self._network.inputs]
         answers, *self._memory = self._network.run([*inputs, *self._memory])
         self._chosen = self._choose(answers.reshape(self._size, -1), dice)
         return self._chosen % self._wiring.actions
 
-    def _input(self, port: Port, sources: Mapping[str, Categories], parts: Parts) -> Array:
+    def _input(self, port: Port, parts: Parts) -> Array:
+        sources = self._wiring.sources[port.name]
         rows = [one_hot(parts[key], n) if n else parts[key] for key, n in sources.items()]
         joined = rows[0] if len(rows) == 1 else np.hstack([r.reshape(len(r), -1) for r in rows])
         if self._wiring.frames > 1:

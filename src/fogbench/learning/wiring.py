@@ -51,10 +51,10 @@ def wire(
     outputs = count_actions(actions, "policy")
     whole = parts_of(extras.space(spaces, actions, len(every_role) if plays_all else 1))
     offered = whole | {MASK: MultiBinary(outputs)}
-    sources = []
+    sources = {}
     for port in network.inputs:
         parts = {port.name: offered[port.name]} if port.name in offered else whole
-        sources.append(_fit(port, parts, frames))
+        sources[port.name] = _fit(port, parts, frames)
     _check_answer(network, outputs, sample)
     constants = {ROLE: [int(each is spaces) for each in every_role]} if plays_all else {}
     own_actions = count_actions(spaces.action_space, "policy")

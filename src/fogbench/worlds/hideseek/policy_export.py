@@ -32,8 +32,7 @@ class Trained:
     def __init__(self, **kwargs):
         super().__init__(**kwargs)
         self.speed = int(kwargs.get("pacman_speed", 1))
-        parts = [part for sources in self.wiring.sources for part in sources]
-        self.network = OnnxNetwork(str(Path(__file__).with_name(self.file)), parts)
+        self.network = OnnxNetwork(str(Path(__file__).with_name(self.file)), self.wiring.sources)
 
     def choose(self, grid, position, enemy, step):
         if grid.shape != self.shape:

@@ -48,19 +48,20 @@ class RoughJudge(StretchJudge):
             yield from self._entry(before, frame)
 
     def _entry(self, before: Knowledge, frame: int) -> Iterator[Mistake]:
-        rules, odds, exists = self.world.rules, posterior(before), _exists(before)
         room = ahead(before.room, before.facing)
-        risk = odds.death[room]
-        if not risk:
+        # The first test saves working out the chances, which is slow in a large cave.
+        if room in before.evidence.safe_rooms() or not posterior(before).death[room]:
             return
+        rules, odds, exists = self.world.rules, posterior(before), _exists(before)
+        risk = odds.death[room]
         entered, stake = kinds.entered(before), -rules.death_payoff * exists[room]
         safest = next(other for other in open_rooms(before) if other == room or exists[other] > 0.5)
         way = kinds.way_into(before, safest)[0]
-        found = []
         if not odds.death[safest]:
             words = f"{entered}, while {written(safest)} was safe."
             yield Mistake(frame, kinds.NEEDLESS_RISK, words, risk * stake, way, safest)
             return
+        found = []
         if risk - odds.death[safest] > _TOLERANCE:
             words = f"{entered}, while {written(safest)} risked only {percent(odds.death[safest])}."
             loss = (risk - odds.death[safest]) * stake

@@ -39,8 +39,8 @@ class Mistake(NamedTuple):
 class Judge(ABC):
     """Judges episodes of one world, under one set of options.
 
-    A judge must not use hindsight. It reads a frame's state only through `World.observe`, and
-    weighs each move by what had been observed before it.
+    A judge must not use hindsight. It weighs each move only by what the agent had observed
+    before it, and reads nothing hidden from a frame's state.
 
     >>> class Impatient(fogbench.Judge):
     ...     basis, kinds = "the rule that nobody should wait", {"wait": "Stood still."}

@@ -1,10 +1,9 @@
 """An episode cut into stretches, in each of which the agent walks and then does one thing."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from fogbench.core.capabilities.judge import Judge, Mistake
 from fogbench.core.episode import Frame
@@ -14,10 +13,11 @@ from fogbench.worlds.wumpus.board import START, Direction, Room, ahead
 from fogbench.worlds.wumpus.judge.gold import after_finding_gold
 from fogbench.worlds.wumpus.judge.kinds import KINDS
 from fogbench.worlds.wumpus.knowledge import Knowledge
-from fogbench.worlds.wumpus.rules import WumpusWorld
+from fogbench.worlds.wumpus.rules import Percept, WumpusWorld
 
 Pose: TypeAlias = tuple[Room, Direction]
-_LONG_WALK = 20
+_MOST_REMEMBERED = 60_000
+"""In actions. The tree then takes some tens of megabytes."""
 
 
 class Ending(Enum):
@@ -50,45 +50,87 @@ class Stretch(NamedTuple):
         return Knowledge(self.knowledge.evidence, *self.poses[actions])
 
 
+class _History(NamedTuple):
+    """All that has happened up to the start of a stretch."""
+
+    knowledge: Knowledge
+    steps: int
+    last_news: int
+    ways_on: dict[Any, Any]
+    """A tree of the actions that agents have taken from here. Each leaf is a `_Judged`."""
+
+
+class _Judged(NamedTuple):
+    stretch: Stretch
+    mistakes: list[Mistake]
+    following: dict[Percept, _History]
+
+
 class StretchJudge(Judge):
-    """Judges the search for the gold a stretch at a time, and then the way to take it."""
+    """Judges the search for the gold a stretch at a time, and then the way to take it.
+
+    Many episodes begin alike, so the stretches judged so far are remembered in a tree.
+    """
 
     kinds = KINDS
 
     def __init__(self, world: WumpusWorld) -> None:
         self.world = world
-        # Many episodes begin alike.
-        self._remembered = lru_cache(maxsize=20_000)(self._listed)
+        self._starts: dict[Percept, _History] = {}
+        self._remembered = 0
 
     @abstractmethod
     def in_stretch(self, stretch: Stretch) -> Iterable[Mistake]: ...
 
-    def mistakes(self, frames: Sequence[Frame], role: Role) -> Iterator[Mistake]:
-        world = self.world
-        knowledge = Knowledge.at_start(world.rules, world.observe(frames[0].state))
-        start = last_news = 0
-        while knowledge.evidence.gold is None:
-            stretch = _next_stretch(knowledge, frames, role, start, last_news)
-            is_short = len(stretch.walk) < _LONG_WALK
-            yield from self._remembered(stretch) if is_short else self.in_stretch(stretch)
-            start = stretch.last_frame
-            if stretch.ending not in (Ending.ENTRY, Ending.SHOT):
-                return
-            frame, before = frames[start], stretch.after(-1)
-            if frame.outcome not in (None, "out_of_steps"):
-                return
-            knowledge = before.after(frame.actions[role], world.observe(frame.state))
-            if knowledge.evidence != before.evidence:
-                last_news = start
-        yield from after_finding_gold(world, knowledge, frames, start)
+    def mistakes(self, frames: Sequence[Frame], role: Role) -> list[Mistake]:
+        if self._remembered > _MOST_REMEMBERED:
+            self._starts, self._remembered = {}, 0
+        percept = self.world.observe(frames[0].state)
+        if percept not in self._starts:
+            self._starts[percept] = _History(
+                Knowledge.at_start(self.world.rules, percept), 0, 0, {}
+            )
+        history, found = self._starts[percept], []
+        while history.knowledge.evidence.gold is None:
+            stretch, mistakes, following = self._judged(history, frames, role)
+            found += mistakes
+            frame = frames[stretch.last_frame]
+            if stretch.ending is Ending.OUT_OF_STEPS or frame.outcome not in (None, "out_of_steps"):
+                return found
+            percept = self.world.observe(frame.state)
+            if percept not in following:
+                following[percept] = _after(stretch, frame.actions[role], percept)
+            history = following[percept]
+        return [*found, *after_finding_gold(self.world, history.knowledge, frames, history.steps)]
 
-    def _listed(self, stretch: Stretch) -> list[Mistake]:
-        return list(self.in_stretch(stretch))
+    def _judged(self, history: _History, frames: Sequence[Frame], role: Role) -> _Judged:
+        known: Any = history.ways_on
+        for index in range(history.steps + 1, len(frames)):
+            known = known.get(frames[index].actions.get(role))
+            if isinstance(known, _Judged):
+                return known
+            if known is None:
+                break
+        stretch = _next_stretch(history, frames, role)
+        judged = _Judged(stretch, list(self.in_stretch(stretch)), {})
+        if stretch.ending is not Ending.OUT_OF_STEPS:
+            branch = history.ways_on
+            for action in stretch.walk:
+                branch = branch.setdefault(action, {})
+            branch[frames[stretch.last_frame].actions.get(role)] = judged
+            self._remembered += 1 + len(stretch.walk)
+        return judged
 
 
-def _next_stretch(
-    knowledge: Knowledge, frames: Sequence[Frame], role: Role, start: int, last_news: int
-) -> Stretch:
+def _after(stretch: Stretch, action: Action, percept: Percept) -> _History:
+    before = stretch.after(-1)
+    knowledge = before.after(action, percept)
+    last_news = stretch.last_news if knowledge.evidence == before.evidence else stretch.last_frame
+    return _History(knowledge, stretch.last_frame, last_news, {})
+
+
+def _next_stretch(history: _History, frames: Sequence[Frame], role: Role) -> Stretch:
+    knowledge, start, last_news, _ = history
     evidence, room, facing = knowledge
     walk, poses = [], [(room, facing)]
     for index in range(start + 1, len(frames)):

@@ -6,17 +6,21 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.registry import world_spec
 from fogbench.core.text import at_home
 from fogbench.report.folder import check_folder
 from fogbench.report.site import write_tour
+from fogbench.reviews.result import Review
+from fogbench.reviews.store import forget_findings
+from fogbench.reviews.whole_run import review
 from fogbench.runs.catalogue import list_worlds
 from fogbench.runs.evaluation import evaluate
 from fogbench.runs.results.summary import Evaluation
 from fogbench.runs.store.reader import open_run
 
 _SHARE_OF_EPISODES = 1 / 10
-_FEWEST_EPISODES = 4
+_FEWEST_EPISODES = 2
 
 
 def demo(
@@ -25,14 +29,18 @@ def demo(
     seed: int | None = None,
     jobs: int | None = None,
     show: Callable[[Evaluation], None] | None = None,
+    show_review: Callable[[Review], None] | None = None,
 ) -> Path:
     """Evaluates the built-in agents of every installed world briefly, and writes a report.
+
+    A world whose optimum is known is also reviewed, to show why agents fall short of it.
 
     Args:
         out: The report's folder.
         seed: Fixes every episode. By default it is 0.
-        jobs: The number of processes. By default a long run takes every core.
+        jobs: The number of processes. By default there is one, as more take longer to start.
         show: Called with each world's evaluation as soon as it is done.
+        show_review: Called with each review.
 
     Returns:
         The path of the report's front page.
@@ -48,10 +56,22 @@ def demo(
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         runs = []
         for name in (world["name"] for world in list_worlds() if not world["unavailable"]):
-            episodes = max(_FEWEST_EPISODES, int(world_spec(name).episodes * _SHARE_OF_EPISODES))
-            file = Path(scratch, f"{name}.fog")
-            evaluation = evaluate(name, n=episodes, seed=seed, jobs=jobs, out=file)
+            spec, file = world_spec(name), Path(scratch, f"{name}.fog")
+            evaluation = evaluate(
+                name,
+                n=spec.demo_episodes
+                or max(_FEWEST_EPISODES, int(spec.episodes * _SHARE_OF_EPISODES)),
+                options=spec.demo_options,
+                seed=seed,
+                jobs=1 if jobs is None else jobs,
+                out=file,
+            )
             if show:
                 show(evaluation)
+            if evaluation.optima and spec.find(JUDGE) is not None:
+                stack.callback(forget_findings, file)
+                reviewed = review(file, wait=False)
+                if show_review:
+                    show_review(reviewed)
             runs.append(stack.enter_context(open_run(file)))
         return write_tour(runs, folder)

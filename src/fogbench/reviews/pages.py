@@ -32,6 +32,8 @@ Totals: TypeAlias = list[float]
 class Findings:
     """What the judge found in a page."""
 
+    basis: str
+    """That of the judge, which tells a rough one from the full one."""
     measured: bool
     """Whether the judge gives losses, and does not only count."""
     episodes: list[Totals]
@@ -70,12 +72,12 @@ def worst_of(moves: Iterable[WorstMove], reviewer: Reviewer) -> list[WorstMove]:
 class PageJudge:
     """Judges a run's pages. It keeps a world open for as long as episodes are played in it."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, *, wait: bool = True) -> None:
+        self._run, self._wait = run, wait
         self._files = len(run.settings.files) or 1
         self._open = ExitStack()
         self._file = 0
-        self.reviewer = self._open.enter_context(open_reviewer(run.settings))
+        self.reviewer = self._open.enter_context(open_reviewer(run.settings, wait=wait))
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +86,8 @@ class PageJudge:
         self._open.close()
 
     def findings(self, page: Page) -> Findings:
-        found = Findings(self.reviewer.judge.unit is not None, [], {}, [])
+        judge = self.reviewer.judge
+        found = Findings(judge.basis, judge.unit is not None, [], {}, [])
         by_kind = defaultdict(list)
         for row in page.rows:
             frames, mistakes = self._judge(page, row)
@@ -117,7 +120,7 @@ class PageJudge:
     def _open_file(self, file: int) -> None:
         settings, before = self._run.settings, self.reviewer.judge
         self._open.close()
-        self.reviewer = self._open.enter_context(open_reviewer(settings, file))
+        self.reviewer = self._open.enter_context(open_reviewer(settings, file, wait=self._wait))
         if self.reviewer.judge.basis != before.basis:
             raise InputError(
                 f"{settings.files[self._file]} is judged against {before.basis}, but "

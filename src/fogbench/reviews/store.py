@@ -110,6 +110,11 @@ def store_file(run: Path) -> Path:
     return cache_folder("reviews") / f"{name}.sqlite"
 
 
+def forget_findings(run: Path) -> None:
+    with suppress(OSError):
+        store_file(run).unlink()
+
+
 def _conditions(run: Run) -> str:
     """Identifies the run's settings, and the code of its world and of reviews."""
     package = import_module(run.settings.spec.package)

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from os import PathLike
 from typing import TypeAlias
 
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.world import Role
-from fogbench.reviews.episode import Reviewer
+from fogbench.reviews.episode import Reviewer, open_reviewer
 from fogbench.reviews.interval import LossTally
 from fogbench.reviews.pages import Findings, Page, PageJudge, pages_of, worst_of
 from fogbench.reviews.result import AgentReview, KindTotal, Review, WorstMove
@@ -23,13 +23,18 @@ _Seats: TypeAlias = Mapping[tuple[str, Role], Sequence[StoredLineup]]
 
 
 def review(
-    run: Run | str | PathLike[str], agent: str | None = None, *, progress: Progress | None = None
+    run: Run | str | PathLike[str],
+    agent: str | None = None,
+    *,
+    wait: bool = True,
+    progress: Progress | None = None,
 ) -> Review:
     """Judges a run's stored episodes, from what each agent could know. The run is not changed.
 
     Args:
         run: A run file, or an open run.
         agent: The name of the one agent to review. By default, all that the run scores.
+        wait: If false, a judge that must first work out a table gives way to a rougher one.
         progress: Called with the work done and its total: first for any table that the judge
             must work out, and then for the episodes.
 
@@ -49,7 +54,7 @@ def review(
         if not seats:
             raise InputError(f"{opened.path or 'The run'} holds no episodes yet.")
         total = sum(opened.played(lineup) for lineups in seats.values() for lineup in lineups)
-        with PageJudge(opened) as judge, Store(opened, writing=True) as store:
+        with PageJudge(opened, wait=wait) as judge, Store(opened, writing=True) as store:
             source = _Source(judge, store, progress or _ignore, total)
             return _summarise(opened, seats, judge.reviewer, source.findings)
 
@@ -60,17 +65,19 @@ def stored_review(run: Run, agent: str | None = None) -> Review | None:
     def stored(page: Page) -> Findings:
         if (found := store.get(page)) is None:
             raise _NotJudged
+        if found.basis != reviewer.judge.basis:
+            raise _OtherJudge
         return found
 
     with Store(run, writing=False) as store:
         if store.is_empty or not run.settings.spec.find(JUDGE):
             return None
         seats = _seats(run, agent)
-        try:
-            with PageJudge(run) as judge:
-                return _summarise(run, seats, judge.reviewer, stored) if seats else None
-        except _NotJudged:
-            return None
+        with suppress(_NotJudged):
+            for wait in (True, False):
+                with suppress(_OtherJudge), open_reviewer(run.settings, wait=wait) as reviewer:
+                    return _summarise(run, seats, reviewer, stored) if seats else None
+    return None
 
 
 def stored_losses(
@@ -105,6 +112,10 @@ class _NotJudged(Exception):
     pass
 
 
+class _OtherJudge(Exception):
+    pass
+
+
 class _Source:
     """Gives each page's findings: from the store, or else from the judge."""
 
@@ -114,7 +125,7 @@ class _Source:
 
     def findings(self, page: Page) -> Findings:
         found = self._store.get(page)
-        if found is None:
+        if found is None or found.basis != self._judge.reviewer.judge.basis:
             self._judge.reviewer.judge.prepare(self._progress)
             found = self._judge.findings(page)
             self._store.put(page, found)

@@ -4,6 +4,7 @@ import pytest
 import fogbench
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.stepper import Stepper
+from fogbench.reviews.whole_run import stored_review
 from fogbench.worlds.wumpus import SPEC, Action, Percept, Rules
 from fogbench.worlds.wumpus.board import Board, Cave
 from fogbench.worlds.wumpus.judge import table
@@ -129,6 +130,13 @@ def test_an_agent_that_explores_too_late_did_not_give_up():
     assert set(kinds_of(in_cave("L" * 996 + "FLLL", EXACT))) == {"detour"}
 
 
+def test_turning_on_the_spot_is_giving_up_unless_every_way_on_is_too_risky():
+    short = {"max_steps": 10}
+    assert kinds_of(in_cave("L" * 10, short)) == ["gave up"]
+    assert in_cave("L" * 10, short, wumpus=(2, 1))[0].better == Action.SHOOT
+    assert in_cave("L" * 10, short, pits=[(2, 1)]) == []
+
+
 @every_variant
 def test_the_textbooks_mistakes(options):
     assert in_cave("FGLLFC", options, gold=(2, 1)) == []
@@ -188,3 +196,13 @@ class TestTheTablesFile:
     def test_play_does_not_wait_for_it(self, cli, tmp_path):
         assert "judged against the exact chances" in cli("play", "wumpus", "simple").stdout
         assert not (tmp_path / "cache").exists()
+
+    def test_a_review_that_did_not_wait_is_never_shown_as_exact(self, tmp_path, monkeypatch):
+        monkeypatch.setattr("fogbench.reviews.store.cache_folder", lambda name: tmp_path / name)
+        fogbench.evaluate("wumpus", "simple", n=3, out=tmp_path / "run.fog")
+        rough = fogbench.review(tmp_path / "run.fog", wait=False)
+        assert not rough.exact
+        with fogbench.open_run(tmp_path / "run.fog") as run:
+            assert stored_review(run) == rough
+            self.load()
+            assert stored_review(run) is None

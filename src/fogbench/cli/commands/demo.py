@@ -21,13 +21,15 @@ def command(
     from fogbench.cli.browser import open_page
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.views.evaluation import show_evaluation
+    from fogbench.cli.views.review import show_review
     from fogbench.report.tour import demo
+    from fogbench.reviews.result import Review
     from fogbench.runs.catalogue import list_worlds
     from fogbench.runs.results.summary import Evaluation
 
     stdout = reserve_stdout()
     screen = console(stdout)
-    evaluations = []
+    evaluations, reviews = [], []
 
     def show(evaluation: Evaluation) -> None:
         evaluations.append(evaluation.to_json())
@@ -36,10 +38,18 @@ def command(
             show_evaluation(screen, evaluation)
             screen.print("\n")
 
-    page = demo(out, seed=seed, jobs=jobs, show=show)
+    def show_why(review: Review) -> None:
+        reviews.append(review.to_json())
+        if not as_json:
+            screen.print("Why do they lose? `fogbench review` says:", style="bold cyan")
+            show_review(screen, review, run=None)
+            screen.print("\n")
+
+    page = demo(out, seed=seed, jobs=jobs, show=show, show_review=show_why)
     left_out = {w["name"]: w["unavailable"] for w in list_worlds() if w["unavailable"]}
     if as_json:
-        print_json({"report": str(page), "evaluations": evaluations, "left_out": left_out}, stdout)
+        found = {"evaluations": evaluations, "reviews": reviews, "left_out": left_out}
+        print_json({"report": str(page), **found}, stdout)
     else:
         for name, reason in left_out.items():
             screen.print(f"{name} was left out. {reason}\n", soft_wrap=True)

@@ -22,7 +22,8 @@ _WORST_SHOWN = 3
 _AGENTS_IN_DETAIL = 8
 
 
-def show_review(screen: Console, review: Review, run: Path) -> None:
+def show_review(screen: Console, review: Review, run: Path | None) -> None:
+    """With no `run`, it gives no command to watch a worst move."""
     title = f"{review.world}: moves are judged against {review.basis}."
     screen.print(title, style="bold", soft_wrap=True)
     screen.print(_about_losses(review) + "\n", soft_wrap=True)
@@ -114,11 +115,13 @@ def _show_kinds(screen: Console, agent: AgentReview, review: Review) -> None:
     screen.print(kinds)
 
 
-def _show_worst(screen: Console, agent: AgentReview, run: Path, count: int) -> None:
+def _show_worst(screen: Console, agent: AgentReview, run: Path | None, count: int) -> None:
     screen.print("\nWorst moves:")
     for move in agent.worst[:count]:
         place = f"Episode {move.episode}{_against(move, agent.role)}, step {move.step}"
         screen.print(printable(f"  {place}: {move.words}{_better(move.better)}"), soft_wrap=True)
+    if run is None:
+        return
     first = agent.worst[0]
     words = ["--run", str(run), *first.agents.values(), "--episode", str(first.episode)]
     screen.print(printable(f"Watch the first: fogbench play {shlex.join(words)}"), soft_wrap=True)

@@ -81,24 +81,29 @@ class RoughJudge(StretchJudge):
             yield worst
 
     def _gave_up(self, before: Knowledge, frame: int, did: str) -> Iterator[Mistake]:
-        rules, odds, exists = self.world.rules, posterior(before), _exists(before)
+        gains = {room: self._gain(before, frame, room) for room in open_rooms(before)}
+        room = max(gains, key=gains.__getitem__, default=None)
+        if room is None or gains[room] <= 0:
+            return
+        way = kinds.way_into(before, room)
+        words = f"{did}, though {kinds.with_dangers(before, room)}, could hold the gold."
+        if _needs_a_shot(before, room):
+            words, way = f"{words} A shot would have cleared it of the wumpus.", (*way[:-1], SHOOT)
+        loss = sum(gain for gain in gains.values() if gain > 0)
+        yield Mistake(frame, kinds.GAVE_UP, words, loss, way[0], room)
+
+    def _gain(self, before: Knowledge, frame: int, room: Room) -> float:
+        """What it is worth to try one more room and then stop, over stopping now."""
+        rules, odds, shoots = self.world.rules, posterior(before), _needs_a_shot(before, room)
+        steps = len(kinds.way_into(before, room)) * (2 if rules.textbook else 1) + shoots + 1
+        if frame + steps - 1 > rules.step_limit(before.evidence.has_arrow):
+            return 0
         stop = self._worth_of_stopping(before, frame)
-        gains = {}
-        for room in open_rooms(before):
-            steps = len(kinds.way_into(before, room)) * (2 if rules.textbook else 1) + 1
-            # Only under the textbook's rules can the gold lie in a deadly room.
-            gold = odds.gold[room] * (1 - odds.death[room] if rules.textbook else 1)
-            gain = gold * (rules.gold_payoff - stop) + odds.death[room] * (
-                rules.death_payoff - stop
-            )
-            gain = gain * exists[room] + STEP_PAYOFF * steps
-            if gain > 0 and frame + steps <= rules.step_limit(before.evidence.has_arrow):
-                gains[room] = gain
-        if gains:
-            room = max(gains, key=gains.__getitem__)
-            words = f"{did}, though {kinds.with_dangers(before, room)}, could hold the gold."
-            better = kinds.way_into(before, room)[0]
-            yield Mistake(frame, kinds.GAVE_UP, words, sum(gains.values()), better, room)
+        death = odds.pit[room] if shoots else odds.death[room]
+        # Only under the textbook's rules can the gold lie in a deadly room.
+        gold = odds.gold[room] * (1 - death if rules.textbook else 1)
+        gain = gold * (rules.gold_payoff - stop) + death * (rules.death_payoff - stop)
+        return gain * _exists(before)[room] + STEP_PAYOFF * steps + shoots * rules.shot_payoff
 
     def _worth_of_stopping(self, before: Knowledge, frame: int) -> float:
         rules = self.world.rules
@@ -138,6 +143,11 @@ def _way_to_stop(knowledge: Knowledge) -> tuple[Action, ...]:
         return (LEFT,)
     home = next(route for route in routes(room, facing, evidence.visited) if route.room == START)
     return (*home.actions, CLIMB)
+
+
+def _needs_a_shot(knowledge: Knowledge, room: Room) -> bool:
+    odds = posterior(knowledge)
+    return knowledge.evidence.has_arrow and round(odds.death[room] - odds.pit[room], 9) > 0
 
 
 def _may_hit(knowledge: Knowledge) -> bool:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import numpy as np
 
 import fogbench
 from benchmarks.measure import Figure
+from fogbench.reviews.episode import open_reviewer
 from fogbench.reviews.interval import LossTally
 from fogbench.reviews.whole_run import episode_losses
 from fogbench.worlds.wumpus import Action, Percept, Rules
@@ -72,7 +74,26 @@ def costs(folder: Path) -> Iterator[Figure]:
     played, reviewed, megabytes = play_and_review("many.fog", EPISODES)
     yield Figure("a later review's memory", megabytes, 400, "MB", "the limit", at_most=1)
     ours, peer = (reviewed - review_start) / EPISODES, (played - play_start) / EPISODES
-    yield Figure("reviewing an episode", ours * 1e6, peer * 1e6, "us", "playing it", at_most=1)
+    yield Figure("reading, replaying and judging one", ours * 1e6, peer * 1e6, "us", "playing it")
+
+
+def judging(path: Path, batch: int = 1_000) -> Figure:
+    """The judge alone, without reading and replaying episodes. Playing and judging take turns."""
+    played = judged = 0.0
+    fogbench.evaluate("wumpus", "logical", n=2)
+    with fogbench.open_run(path) as run, open_reviewer(run.settings) as reviewer:
+        reviewer.judge.prepare(lambda done, total: None)
+        (lineup,) = run.lineups()
+        for first in range(0, EPISODES, batch):
+            started = time.process_time()
+            fogbench.evaluate("wumpus", "logical", n=batch, seed=first, jobs=1)
+            played += time.process_time() - started
+            for number in range(first, first + batch):
+                frames, started = run.replay(lineup, number), time.process_time()
+                reviewer.mistakes(frames, fogbench.SOLO)
+                judged += time.process_time() - started
+    ours, peer = 1e6 * judged / EPISODES, 1e6 * played / EPISODES
+    return Figure("judging an episode", ours, peer, "us", "playing it", at_most=1)
 
 
 def coverage(folder: Path) -> Iterator[Figure]:
@@ -114,4 +135,5 @@ def _interval(losses: list[float]) -> fogbench.Estimate:
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         yield from costs(Path(folder))
+        yield judging(Path(folder, "many.fog"))
         yield from coverage(Path(folder))

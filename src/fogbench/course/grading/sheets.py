@@ -29,7 +29,7 @@ _HEADERS = {
 }
 _ID = re.compile(r"(?P<word>\D{0,40})(?P<id>[0-9]+)(?:[.,]0+)?")
 _ASSIGNMENT = re.compile(r"(?P<name>.*\S) \([0-9]+\)", re.S)
-_NUMBER = re.compile(r"(?P<whole>[0-9][0-9., ]{0,11}?)(?:(?P<point>[.,])(?P<part>[0-9]{1,5}))?")
+_NUMBER = re.compile(r"(?P<whole>[0-9][0-9.,'’\s]{0,11}?)(?:(?P<point>[.,])(?P<part>[0-9]{1,5}))?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?P<again>\1[0-9]{3})*")
 _DECIMALS = re.compile(r"[0-9]+([.,])[0-9]{1,2}")
 _SECONDS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "min": 60, "sec": 1}
@@ -201,7 +201,7 @@ class Sheet:
 def _read_number(cell: str) -> Fraction | None:
     """`1,000.50` or `1.000,50`: the last point or comma marks the decimals."""
     found = _NUMBER.fullmatch(cell)
-    return found and Fraction(f"{re.sub('[., ]', '', found['whole'])}.{found['part'] or 0}")
+    return found and Fraction(f"{re.sub('[^0-9]', '', found['whole'])}.{found['part'] or 0}")
 
 
 def days_late(status: str) -> int | None:

@@ -109,7 +109,7 @@ class AgentCode:
 
 def _parameter_names(agent_class: Any) -> Collection[str]:
     """A plain class is read directly: `inspect` would take a tenth of a short isolated episode."""
-    if type(agent_class) is type and agent_class.__new__ is object.__new__:
+    if type(agent_class) is type and agent_class.__new__ is object.__new__:  # type: ignore[comparison-overlap]
         constructor = agent_class.__init__  # type: ignore[misc]
         if constructor is object.__init__:
             return ()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, String
+from pygments.token import Comment, Keyword, Name, String, is_token_subtype
 
 _SUFFIXES = {
     "python": ".py",
@@ -44,14 +44,23 @@ def language_of(file: PurePath) -> str | None:
 def read_tokens(text: str, language: str) -> Iterator[Token]:
     line, in_string = 1, False
     for _, kind, piece in _lexer(language).get_tokens_unprocessed(text + "\n"):
-        is_string = kind in String and kind is not String.Atom
+        is_string = is_token_subtype(kind, String) and kind is not String.Atom
         # A lexer gives a string in pieces, of which the first stands for them all.
-        is_skipped = kind in Comment or kind in String.Doc or (is_string and in_string)
+        is_skipped = (
+            is_token_subtype(kind, Comment)
+            or is_token_subtype(kind, String.Doc)
+            or (is_string and in_string)
+        )
         if not is_skipped and (word := piece.strip()):
-            is_name = kind in Name or kind is String.Atom
+            is_name = is_token_subtype(kind, Name) or kind is String.Atom
             # A lexer may join neighbouring signs, so spaces between them would make a difference.
             for part in [word] if is_string or is_name or word[0].isalnum() else word:
-                yield Token('"' if is_string else part, line, is_name, is_name or kind in Keyword)
+                yield Token(
+                    '"' if is_string else part,
+                    line,
+                    is_name,
+                    is_name or is_token_subtype(kind, Keyword),
+                )
         line, in_string = line + piece.count("\n"), is_string
 
 

@@ -206,10 +206,10 @@ def summarise(run: Run, lineups: Sequence[StoredLineup] | None = None) -> Evalua
         for name, lineup, tally in zip(names, lineups, tallies, strict=True)
     ]
     comparisons = []
-    for (a, b, metric), tally in differences.items():
-        if tally.count:
+    for (a, b, metric), paired in differences.items():
+        if paired.count:
             both = [tallies[a].metrics[metric], tallies[b].metrics[metric]]
-            estimate = _difference(tally, both, ranges[metric])
+            estimate = _difference(paired, both, ranges[metric])
             comparisons.append(Comparison(names[a], names[b], metric, *astuple(estimate)))
     opponents = {_opponent(lineup, settings) for lineup in lineups}
     against = opponents.pop() if len(opponents) == 1 else None

@@ -58,7 +58,7 @@ def first_sentence(image: Image, typed: str) -> Sentence:
     """Its commands, in plain ASCII. A parser would run them all, for the price of one."""
     sentences = (" ".join(part.split()) for part in _END_OF_SENTENCE.split(plain_text(typed)))
     first, *others = [sentence for sentence in sentences if sentence.strip(" ,")] or [""]
-    commands = []
+    commands: list[str] = []
     while first := first.strip(" ,"):
         command, first = _split_off_command(image, first)
         commands += filter(None, [command.strip(" ,")])

@@ -59,7 +59,8 @@ class Node:
         return bool(self.ever_held >> thing & 1)
 
     def commands(self) -> list[str]:
-        commands, trail = [], self.trail
+        commands: list[str] = []
+        trail = self.trail
         while trail:
             trail, move = trail
             commands += reversed(move.split(THEN))

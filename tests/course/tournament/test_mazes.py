@@ -33,8 +33,8 @@ def test_every_pair_plays_on_every_maze_of_a_folder(hold, write):
     options = {"maze": folder, "max_steps": 8}
     games = [game for game in hold(options=options).games if game.pacman == "1"]
     assert [(g.maze, g.winner) for g in games] == [("east.txt", "pacman"), ("west.txt", "ghost")]
-    with pytest.warns(UserWarning, match="only the first 1 are played"):
-        hold(options=options, games=1)
+    twice = [game.maze for game in hold(options=options, games=2).games if game.pacman == "1"]
+    assert twice == ["east.txt", "west.txt"] * 2
 
 
 def test_generated_mazes_follow_from_the_seed_and_resume(hold, tmp_path):

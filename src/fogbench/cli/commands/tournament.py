@@ -16,9 +16,8 @@ def command(
         Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download."),
     ],
     games: Annotated[
-        int | None,
-        Option(metavar="N", help="Games for each ordered pair. By default one on each maze."),
-    ] = None,
+        int, Option(metavar="N", help="Games for each ordered pair, on each maze.")
+    ] = 1,
     mazes: Annotated[
         int | None, Option(metavar="N", help="Play on N mazes that are generated from the seed.")
     ] = None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fogbench.core.errors import InputError, warn
+from fogbench.core.errors import InputError
 from fogbench.core.file_sets import file_set, written_options
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import derive_seed
@@ -23,13 +23,3 @@ def with_generated_mazes(options: Mapping[str, object], count: int, seed: int) -
         for number in range(1, count + 1)
     }
     return {**options, "maze": file_set({name: each["maze"] for name, each in mazes.items()})}
-
-
-def games_per_pair(games: int | None, mazes: int) -> int:
-    """By default, one on each maze."""
-    if games is None:
-        return max(mazes, 1)
-    if mazes and games % mazes:
-        effect = f"only the first {games:,} are played" if games < mazes else "some count for more"
-        warn(f"With {mazes:,} mazes and --games {games}, {effect}. Give a multiple of {mazes:,}.")
-    return games

@@ -17,7 +17,7 @@ from fogbench.course.ladder.budget import check_budget, play_within_budget
 from fogbench.course.ladder.nights import keep_budget
 from fogbench.course.ladder.recording import record_night
 from fogbench.course.tournament.games import WORLD, lineup_of
-from fogbench.course.tournament.mazes import games_per_pair, with_generated_mazes
+from fogbench.course.tournament.mazes import with_generated_mazes
 from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.llm.entrants import ModelSource
@@ -31,7 +31,7 @@ from fogbench.runs.store.writer import start_run, stored_seed
 def tournament(
     submissions: str | PathLike[str] | Intake,
     *,
-    games: int | None = None,
+    games: int = 1,
     mazes: int | None = None,
     budget: int | None = None,
     add: AgentSource | Sequence[AgentSource] = (),
@@ -53,7 +53,7 @@ def tournament(
 
     Args:
         submissions: A folder of the teams' folders or zips, or a Moodle or Canvas download.
-        games: Games for each ordered pair. By default one, or one on each of several mazes.
+        games: Games for each ordered pair, on each maze.
         mazes: Plays on this many mazes, which are generated from the seed.
         budget: For practice, the most games to play. It picks the most informative pairs, and
             ranks teams by rating.
@@ -84,7 +84,7 @@ def tournament(
     (['1', 'random'], 2)
     """
     spec = world_spec(WORLD)
-    check_episode_count("The number of games", 1 if games is None else games)
+    check_episode_count("The number of games", games)
     executor = choose_executor(jobs)
     intake = (
         submissions
@@ -99,7 +99,7 @@ def tournament(
     settings = make_settings(
         TOURNAMENT, spec, options or {}, teams, seed=seed, tier=tier, memory_mb=memory_mb
     )
-    games = games_per_pair(games, len(settings.files))
+    games *= len(settings.files) or 1
     if budget is not None:
         check_budget(budget, len(teams), games)
     with start_run(out) as run:

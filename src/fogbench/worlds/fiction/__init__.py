@@ -106,6 +106,7 @@ SPEC = WorldSpec(
             version=2,
         ),
     },
+    demo_options={"max_steps": 10},
     line_up=("random", "heuristic"),
     episodes=10,
     headline=("score", "share"),

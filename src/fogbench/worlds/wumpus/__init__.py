@@ -40,4 +40,5 @@ SPEC = WorldSpec(
     optima=optima,
     provided_modules=("Agent", "Action", "Orientation", "Percept"),
     episodes=10_000,
+    demo_episodes=400,
 )

@@ -12,7 +12,7 @@ from fogbench.worlds.fiction.zmachine.commands import (
 )
 from fogbench.worlds.fiction.zmachine.endings import ending_by_points
 from fogbench.worlds.fiction.zmachine.frotz import USUAL_KEYS, Snapshot
-from fogbench.worlds.fiction.zmachine.game import Interpreter, Scene
+from fogbench.worlds.fiction.zmachine.game import Interpreter, Scene, Turn
 from fogbench.worlds.fiction.zmachine.scoring import Scoring, highest_in, reported_global
 
 
@@ -28,6 +28,9 @@ class FirstInterpreter(Interpreter):
 
     def describe(self, snapshot: Snapshot) -> str:
         return self.ask(snapshot, "look")
+
+    def _scene(self, turn: Turn, commands: int = 1, *, look: bool = True) -> Scene:
+        return super()._scene(turn, commands, look=not turn.ending)
 
     def _read(self, typed: str) -> Sentence:
         parts = (part.strip(" ,") for part in re.split(r"[\r\n.;!?]|\bthen\b", plain_text(typed)))

@@ -21,7 +21,7 @@ _LABELLED = re.compile(r"(?<!\w)'(\w+)' ([a-z]+)")
 _PLAIN_NAME = re.compile(r"(?!.*\b(and|then)\b)[a-z0-9'][a-z0-9' -]*")
 """One that cannot turn a command into two."""
 _SAMPLED_NOUNS = 25
-MOST_NOUNS = 40
+MOST_NOUNS = 48
 
 
 class Noun(NamedTuple):

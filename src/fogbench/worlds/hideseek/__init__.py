@@ -46,7 +46,7 @@ SPEC = WorldSpec(
         "champion": BuiltinAgent(
             f"{__name__}.agents.champion.agent:Champion",
             "Trained mixes of search routes and hiding places, and the exact capture table.",
-            version=1,
+            version=2,
         ),
     },
     line_up=("random", "greedy", "minimax", "champion"),

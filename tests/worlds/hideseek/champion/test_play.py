@@ -1,5 +1,6 @@
 import json
 import random
+from functools import partial
 from statistics import mean
 
 import numpy as np
@@ -164,9 +165,10 @@ def test_it_varies_its_routes():
 
 
 @pytest.mark.parametrize("maze", [COURSE, FIGURE], ids=["course", "figure"])
-def test_a_shipped_book_has_legal_routes_for_every_start_and_sighting(maze):
+@pytest.mark.parametrize("safe", [True, False], ids=["safe", "bold"])
+def test_a_shipped_book_has_legal_routes_for_every_start_and_sighting(maze, safe):
     board = board_of(maze.grid == FLOOR, Terms())
-    book, number = shipped_book(board), board.numbers
+    book, number = shipped_book(board, safe), board.numbers
     starts = HideSeekOptions(maze=maze, starts="random").start_cells
     pairs = [(maze.pacman_start, maze.ghost_start)] + [
         (pacman, ghost)
@@ -182,7 +184,7 @@ def test_a_shipped_book_has_legal_routes_for_every_start_and_sighting(maze):
     }
     for (side, cell, _), routes in book.routes.items():
         moves = board.dashes if side == SEEKER else board.walks
-        for route in routes:
+        for route in {id(route): route for route in routes}.values():
             assert route[0] == cell
             assert np.all((moves[route[:-1]] == route[1:, None]).any(axis=1))
 
@@ -192,6 +194,14 @@ def test_a_book_is_not_used_for_another_maze_or_other_rules():
     assert shipped_book(board_of(floor, Terms(speed=3))) is None
     floor[1, 1] = False
     assert shipped_book(board_of(floor, Terms())) is None
+
+
+def test_only_the_safe_ghost_leaves_the_start_in_either_direction():
+    def first_moves(safe):
+        ghost = partial(Champion, safe=safe)
+        return {play(Still, ghost, seed, max_steps=2)[-1].ghost[1] for seed in range(30)}
+
+    assert min(first_moves(safe=True)) < COURSE.ghost_start[1] < min(first_moves(safe=False))
 
 
 def test_it_explains_its_plan_and_where_it_takes_the_enemy_to_be():

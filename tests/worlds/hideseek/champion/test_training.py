@@ -1,14 +1,30 @@
 import random
+from dataclasses import replace
 from statistics import mean
 
 import numpy as np
 import pytest
 
-from fogbench.worlds.hideseek.agents.champion.book import HIDER, SEEKER, Book
+from fogbench.worlds.hideseek.agents.champion.book import HIDER, SEEKER, Book, shipped_book
 from fogbench.worlds.hideseek.agents.champion.training import __main__ as command
+from fogbench.worlds.hideseek.agents.champion.training.double_oracle import (
+    Meetings,
+    Mix,
+    Pools,
+)
 from fogbench.worlds.hideseek.agents.champion.training.evasion import Searches, evasive_route
-from fogbench.worlds.hideseek.agents.champion.training.exploitation import game_lengths
-from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import best_response, train
+from fogbench.worlds.hideseek.agents.champion.training.exploitation import (
+    best_response,
+    game_lengths,
+)
+from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import train
+from fogbench.worlds.hideseek.agents.champion.training.replies import steps_against
+from fogbench.worlds.hideseek.agents.champion.training.safety import (
+    SafetyPlan,
+    make_safe,
+    situation,
+    worst_meetings,
+)
 from fogbench.worlds.hideseek.agents.champion.training.simulator import (
     DISCOUNT,
     SideTables,
@@ -39,6 +55,7 @@ MAZE = Maze(
 OPTIONS = HideSeekOptions(maze=MAZE, max_steps=40)
 OPENING = Schedule(4, 3, 200, 100, (12, 40), 40)
 PLAN = TrainingPlan(Schedule(3, 2, 32, 24, (6, 6), 20), OPENING, OPENING._replace(rounds=1))
+SAFETY = SafetyPlan(sighting_rounds=(6,), seeking_rounds=40, hiding_rounds=15, ordinary_seekers=128)
 
 
 @pytest.fixture(scope="module")
@@ -141,20 +158,80 @@ def test_training_depends_only_on_its_seed(game, book):
     assert listed(train(game, PLAN, seed=1)) != listed(book)
 
 
-def test_a_best_response_does_better_against_a_book_than_the_book_itself(game, book):
-    response = best_response(game, book, PLAN)
-    own = mean(game_lengths(OPTIONS, book, book, 40))
-    hiding = mean(game_lengths(OPTIONS, book, response, 40))
-    assert mean(game_lengths(OPTIONS, response, book, 40)) <= own < hiding
+@pytest.mark.parametrize("side", [SEEKER, HIDER])
+@pytest.mark.slow
+def test_a_wide_search_finds_the_best_of_all_replies_to_a_mix(game, side):
+    meetings, stage = Meetings(game, 30.0), game.stages(PLAN)[1][0]
+    outlook, start = meetings.sides[side], int(stage.cells[side][0])
+    routes = [[start]]
+    for _ in range(5):
+        routes = [[*route, end] for route in routes for end in set(outlook.moves[route[-1]])]
+    enemies = np.unique(game.ordinary_routes(stage, 1 - side)[:, :6], axis=0)[:12]
+    chances = np.random.default_rng(0).dirichlet(np.ones(len(enemies)))
+    lengths = [steps_against(row, enemies, outlook) @ chances for row in np.int16(routes)]
+    _, found = meetings.reply(side, Mix(list(enemies), chances), start, 5, [8.0], 64)
+    assert min(lengths) < max(lengths)
+    assert found == pytest.approx((min, max)[side](lengths), abs=0.01)
 
 
 @pytest.mark.slow
-def test_the_command_writes_a_book_that_loads_as_it_was(book, tmp_path, monkeypatch):
+def test_both_ways_of_mixing_leave_neither_side_a_better_route_of_its_pool(game):
+    stage, meetings = game.stages(PLAN)[1][0], Meetings(game, 10.0)
+    pools = Pools(meetings, (int(stage.cells[SEEKER][0]), int(stage.cells[HIDER][0])), 12)
+    for side in (SEEKER, HIDER):
+        for route in game.ordinary_routes(stage, side)[:25]:
+            pools.add(side, route)
+
+    def bounds():
+        seekers, hiders = (meetings.in_rows(side, pools.routes[side], 12) for side in (0, 1))
+        lengths = np.array([steps_against(row, hiders, meetings.sides[SEEKER]) for row in seekers])
+        return min(lengths @ pools.chances[HIDER]), max(pools.chances[SEEKER] @ lengths)
+
+    for _ in range(10):
+        pools.solve_softly(0.1)
+    softly, value = bounds(), pools.solve()
+    assert bounds() == pytest.approx((value, value))
+    assert softly == pytest.approx((value, value), abs=0.5)
+
+
+@pytest.mark.slow
+def test_best_responses_gain_less_against_the_safe_book_than_against_the_bold(game, book):
+    def exploited(rival):
+        seeking, hiding = (best_response(game, rival, side)[0] for side in (SEEKER, HIDER))
+        pairs = ((seeking, rival), (rival, hiding))
+        return [mean(game_lengths(OPTIONS, *books, 60)) for books in pairs]
+
+    (bold_lasts, bold_seeks), (safe_lasts, safe_seeks) = map(
+        exploited, (book, make_safe(game, book, SAFETY))
+    )
+    assert bold_lasts <= safe_lasts < safe_seeks < bold_seeks
+
+
+@pytest.mark.slow
+def test_the_shipped_book_holds_against_replies_that_know_it():
+    game = StagedGame(HideSeekOptions())
+    book, steps = shipped_book(game.board), []
+    for side in (HIDER, SEEKER):
+        mix = Mix.of(book.routes[situation(side, book.starts)])
+        meetings = worst_meetings(game, book, side)
+        steps.append(
+            meetings.reply(1 - side, mix, book.starts[1 - side], 200, (15.0,), 16, (0, 8))[1]
+        )
+    assert 13 <= steps[0] < steps[1] <= 35
+
+
+@pytest.mark.slow
+def test_the_command_writes_books_that_load_as_they_were(book, tmp_path, monkeypatch):
+    repeated = replace(
+        book, routes={key: routes[:1] * 3 + routes for key, routes in book.routes.items()}
+    )
     monkeypatch.setattr(command, "BOOKS", tmp_path)
     monkeypatch.setattr(command, "train", lambda game, plan: book)
+    monkeypatch.setattr(command, "make_safe", lambda game, bold, plan: repeated)
     command.main(["figure"])
-    loaded = Book.load(tmp_path / "figure.npz")
-    assert (listed(loaded), loaded.starts) == (listed(book), book.starts)
-    assert (loaded.board.floor == book.board.floor).all()
+    for kind, written in (("bold", book), ("safe", repeated)):
+        loaded = Book.load(tmp_path / f"figure-{kind}.npz")
+        assert (listed(loaded), loaded.starts) == (listed(written), book.starts)
+        assert (loaded.board.floor == book.board.floor).all()
     with pytest.raises(SystemExit, match="course, figure"):
         command.main(["other"])

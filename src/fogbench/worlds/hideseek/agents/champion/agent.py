@@ -1,6 +1,6 @@
 """The champion as a Fogbench agent."""
 
-from fogbench.core.options import Json
+from fogbench.core.options import SWITCH, Json, read_value
 from fogbench.core.seeds import Rng
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.actions import Action
@@ -16,12 +16,13 @@ def terms_of(rules: Rules) -> Terms:
 
 
 class Champion:
-    def __init__(self, rules: Rules, role: Role, rng: Rng) -> None:
+    def __init__(self, rules: Rules, role: Role, rng: Rng, safe: bool = True) -> None:
+        safe = read_value("safe", SWITCH, safe)
         self._player: RouteFollower
         if role == PACMAN:
-            self._player = Seeker(terms_of(rules), rng, rules.starts.ghost)
+            self._player = Seeker(terms_of(rules), rng, rules.starts.ghost, safe=safe)
         else:
-            self._player = Hider(terms_of(rules), rng, rules.starts.pacman)
+            self._player = Hider(terms_of(rules), rng, rules.starts.pacman, safe=safe)
 
     def act(self, observation: Observation) -> Action:
         return Action(*self._player.step(observation.grid, observation.position, observation.enemy))

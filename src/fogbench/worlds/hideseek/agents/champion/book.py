@@ -2,10 +2,14 @@
 
 A situation is a start or a sighting. Until the next sighting neither side learns anything that it
 could not foresee, so a plan for that stretch is just a route.
+
+Each maze has two. The bold book does best against ordinary agents, and the safe book also holds
+against an enemy that has read it.
 """
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias
 
@@ -34,15 +38,21 @@ class Book:
     """A route that is listed twice is twice as likely."""
 
     def save(self, path: Path) -> None:
-        listed = [(key, route) for key, routes in sorted(self.routes.items()) for route in routes]
+        listed = [
+            (key, route, len(list(repeats)))
+            for key, routes in sorted(self.routes.items())
+            for route, repeats in groupby(routes, lambda route: route.tolist())
+        ]
+        situations, routes, counts = zip(*listed, strict=True)
         np.savez_compressed(
             path,
             floor=self.board.floor,
             terms=self.board.terms,
             starts=self.starts,
-            situations=np.array([key for key, _ in listed], dtype=np.int16),
-            lengths=np.array([len(route) for _, route in listed], dtype=np.int16),
-            cells=np.concatenate([route for _, route in listed]),
+            situations=np.array(situations, dtype=np.int16),
+            lengths=np.array([len(route) for route in routes], dtype=np.int16),
+            cells=np.concatenate(routes, dtype=np.int16),
+            counts=np.array(counts, dtype=np.int16),
         )
 
     @classmethod
@@ -50,20 +60,21 @@ class Book:
         routes: dict[Situation, list[Route]] = {}
         with np.load(path) as file:
             listed = np.split(file["cells"], np.cumsum(file["lengths"])[:-1])
-            for situation, route in zip(file["situations"].tolist(), listed, strict=True):
-                routes.setdefault(tuple(situation), []).append(route)
+            situations, counts = file["situations"].tolist(), file["counts"].tolist()
+            for situation, route, count in zip(situations, listed, counts, strict=True):
+                routes.setdefault(tuple(situation), []).extend([route] * count)
             board = board_of(file["floor"], Terms(*file["terms"].tolist()))
             return cls(board, tuple(file["starts"].tolist()), routes)
 
 
-@lru_cache(maxsize=1)
-def shipped_book(board: Board) -> Book | None:
-    for book in _shipped_books():
+@lru_cache(maxsize=2)
+def shipped_book(board: Board, safe: bool = True) -> Book | None:
+    for book in _shipped_books("safe" if safe else "bold"):
         if book.board.terms == board.terms and np.array_equal(book.board.floor, board.floor):
             return book
     return None
 
 
 @cache
-def _shipped_books() -> list[Book]:
-    return [Book.load(path) for path in sorted(BOOKS.glob("*.npz"))]
+def _shipped_books(kind: str) -> list[Book]:
+    return [Book.load(path) for path in sorted(BOOKS.glob(f"*-{kind}.npz"))]

@@ -41,13 +41,14 @@ class RouteFollower(ABC):
         terms: Terms,
         rng: Random,
         enemy_starts: Sequence[Cell] = (),
-        find_book: Callable[[Board], Book | None] = shipped_book,
+        find_book: Callable[[Board, bool], Book | None] = shipped_book,
+        safe: bool = True,
     ) -> None:
         self.terms = terms
         self._rng = rng
         self._noise = np.random.default_rng(rng.getrandbits(64))
         self._enemy_starts = enemy_starts
-        self._find_book = find_book
+        self._find_book, self._safe = find_book, safe
         self._steps = 0
         self._route: list[int] = []
         self._mode = ""
@@ -59,7 +60,7 @@ class RouteFollower(ABC):
             self._begin(grid)
         self._learn_walls(grid)
         here = int(self._board.numbers[position])
-        book = self._find_book(self._board)
+        book = self._find_book(self._board, self._safe)
         if enemy is not None:
             self._sight(book, here, enemy)
         elif self._steps == 0:
@@ -127,6 +128,8 @@ class RouteFollower(ABC):
             self._suspect(np.array(starts))
         if len(starts) == 1:
             self._last_sighting = board.place(starts[0])
+        # The safe book's mixes are made for a known start.
+        self._safe &= len(starts) == 1
         self._take_route(book, here, starts[0] if len(starts) == 1 else ANYWHERE)
 
     def _sight(self, book: Book | None, here: int, enemy: Cell) -> None:

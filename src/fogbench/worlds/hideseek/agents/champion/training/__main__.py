@@ -5,6 +5,7 @@ import sys
 from fogbench.core.options import read_options
 from fogbench.worlds.hideseek.agents.champion.book import BOOKS
 from fogbench.worlds.hideseek.agents.champion.training.fictitious_play import train
+from fogbench.worlds.hideseek.agents.champion.training.safety import SafetyPlan, make_safe
 from fogbench.worlds.hideseek.agents.champion.training.stages import StagedGame, TrainingPlan
 from fogbench.worlds.hideseek.options import HideSeekOptions
 
@@ -15,9 +16,11 @@ def main(names: list[str]) -> None:
     if not set(names) <= set(MAZES):
         sys.exit(f"{__doc__} Choose from: {', '.join(MAZES)}.")
     for name in names or MAZES:
-        path = BOOKS / f"{name}.npz"
-        train(StagedGame(read_options(HideSeekOptions, {"maze": name})), TrainingPlan()).save(path)
-        print(f"Wrote {path}.")
+        game = StagedGame(read_options(HideSeekOptions, {"maze": name}))
+        bold = train(game, TrainingPlan())
+        for kind, book in (("bold", bold), ("safe", make_safe(game, bold, SafetyPlan()))):
+            book.save(path := BOOKS / f"{name}-{kind}.npz")
+            print(f"Wrote {path}.")
 
 
 if __name__ == "__main__":

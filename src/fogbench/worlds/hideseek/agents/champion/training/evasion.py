@@ -38,6 +38,30 @@ class Searches(NamedTuple):
         return cls(miss_now, np.bitwise_and.accumulate(miss_now[::-1])[::-1].copy())
 
 
+def merit(route: Route, searches: Searches) -> float:
+    """From 0 to 1: the share of seekers that never meet a route, and a little for lasting."""
+    steps = np.arange(len(searches.miss_now))
+    unmet = _unmet_by_step(route[np.minimum(steps, len(route) - 1)], searches)
+    counts = np.array([_in_both(each, each) for each in unmet[::10]]) / _in_both(unmet[0], unmet[0])
+    return float(counts[-1] + LASTING * counts.mean()) / (1 + LASTING)
+
+
+def continued_evasively(beginning: Route, walks: Cells, searches: Searches) -> Route:
+    """Carries a route on, against the seekers that have not met it yet."""
+    step, cell = len(beginning) - 1, int(beginning[-1])
+    unmet = _unmet_by_step(beginning, searches)[-1]
+    # The search takes its seekers from the first step's entry. A copy of it all would be slow.
+    later = Searches(searches.miss_now[step:], searches.miss_from_now[step:])
+    missing, later.miss_now[0, cell] = later.miss_now[0, cell].copy(), unmet
+    onward = evasive_route(cell, walks, later, 0.0005)
+    later.miss_now[0, cell] = missing
+    return np.concatenate([beginning[:-1], onward])
+
+
+def _unmet_by_step(route: Route, searches: Searches) -> Bits:
+    return np.bitwise_and.accumulate(searches.miss_now[np.arange(len(route)), route])
+
+
 @kernel
 def evasive_route(start: int, walks: Cells, searches: Searches, effort: float) -> Route:
     """A beam search: for each step and cell it keeps the most promising way there.

@@ -4,8 +4,7 @@ What a sighting turns out to be worth feeds back into every stage that can lead 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -43,13 +42,8 @@ LEFT_OVER = 0.03
 
 
 def train(game: StagedGame, plan: TrainingPlan, seed: int = 0) -> Book:
-    """A book against the ordinary population and against itself."""
-    return _Training(game, game.ordinary_routes, TRAINED_SHARES, seed).book(plan)
-
-
-def best_response(game: StagedGame, rival: Book, plan: TrainingPlan, seed: int = 0) -> Book:
-    """A book against one rival alone, whose routes it knows but not which will be chosen."""
-    return _Training(game, partial(game.book_routes, rival), (0, 0), seed).book(plan)
+    """The bold book: against the ordinary population and against itself."""
+    return _Training(game, seed).book(plan)
 
 
 class _Pool:
@@ -68,15 +62,8 @@ class _Pool:
 
 
 class _Training:
-    def __init__(
-        self,
-        game: StagedGame,
-        population: Callable[[Stage, int], Routes],
-        trained_shares: tuple[float, float],
-        seed: int,
-    ) -> None:
-        self._game, self._population, self._trained_shares = game, population, trained_shares
-        self._seed = seed
+    def __init__(self, game: StagedGame, seed: int) -> None:
+        self._game, self._seed = game, seed
         # Until a sighting has been played out, it is taken to end as under full sight.
         worth = DISCOUNT ** game.atlas.capture.astype(float)
         self._worth = (worth, worth.T.copy())
@@ -103,7 +90,7 @@ class _Training:
                 self._answer(stage, SEEKER, seekers, hiders)
 
     def _pool(self, stage: Stage, side: int) -> _Pool:
-        return _Pool(self._population(stage, side), self._trained_shares[side])
+        return _Pool(self._game.ordinary_routes(stage, side), TRAINED_SHARES[side])
 
     def _answer(self, stage: Stage, side: int, own: _Pool, enemy: _Pool) -> None:
         schedule, rules = stage.schedule, self._side(side, stage.schedule)

@@ -12,7 +12,6 @@ from fogbench.worlds.hideseek.agents.champion.book import (
     ANYWHERE,
     HIDER,
     SEEKER,
-    Book,
     Route,
     Situation,
 )
@@ -70,13 +69,20 @@ class StagedGame:
         self.random = self._starts(replace(options, starts="random"))
         self._caught = board.caught(board.cells[:, None], board.cells)
         self.meets = board.sees(board.cells[:, None], board.cells) | self._caught
+        self.max_steps = options.max_steps
+        unsealed = self.atlas.distance[self.fixed[SEEKER][0]] < board.size
+        self._sightings = np.argwhere(self.meets & ~self._caught & unsealed)
+
+    @property
+    def sightings(self) -> list[tuple[int, int]]:
+        """Pacman's cell and the Ghost's, with those that are nearest to a capture first."""
+        pairs = [(pacman, ghost) for pacman, ghost in self._sightings.tolist()]
+        return sorted(pairs, key=lambda pair: int(self.atlas.capture[pair]))
 
     def stages(self, plan: TrainingPlan) -> list[list[Stage]]:
         """In groups to train together. No stage leads to one of a later group."""
-        unsealed = self.atlas.distance[self.fixed[SEEKER][0]] < self.board.size
-        sightings = np.argwhere(self.meets & ~self._caught & unsealed)
         return [
-            [Stage((pair[:1], pair[1:]), plan.sightings, True) for pair in sightings],
+            [Stage((pair[:1], pair[1:]), plan.sightings, True) for pair in self._sightings],
             [Stage(self.fixed, plan.fixed_start)],
             [Stage(self.random, plan.random_starts)],
         ]
@@ -94,13 +100,6 @@ class StagedGame:
         return ordinary_seekers.opening_routes(
             self.atlas, pacmen, self.fixed[HIDER], self.random[HIDER], count, steps
         )
-
-    def book_routes(self, book: Book, stage: Stage, side: int) -> Routes:
-        listed = [route for each in stage.situations(side) for route in book.routes.get(each, ())]
-        if not listed:
-            return self.ordinary_routes(stage, side)
-        picks = np.arange(stage.schedule.population) % len(listed)
-        return np.array([self.in_full(stage, side, listed[pick]) for pick in picks])
 
     def in_full(self, stage: Stage, side: int, route: Route) -> Route:
         """A trained route as the enemy faces it, with as many steps as the enemy plans for."""

@@ -83,12 +83,12 @@ class _Walk:
         self._faults = FaultGroups()
 
     def run(self, report: Callable[[float], None]) -> AgentSummary:
-        self._forks += self._sort(self._tree.starts(), [], 0.0)
+        self._forks += self._count_endings(self._tree.starts(), [], 0.0)
         while self._forks:
             history = self._follow(self._forks.pop())
             # No later fork leads through the end of this history, so check that once more.
             try:
-                self._lead_through(history)
+                self._repeat(history)
             finally:
                 self._player.end()
             report(self._covered)
@@ -100,29 +100,34 @@ class _Walk:
 
     def _follow(self, fork: _Fork) -> list[tuple[Any, Any]]:
         """Plays from a fork to an end, and notes the forks on the way."""
-        history = list(fork.history)
+        history, branch, reward_so_far = list(fork.history), fork.branch, fork.reward_so_far
         try:
-            failure = self._lead_through(history)
+            failure = self._repeat(history)
             while failure is None:
                 try:
-                    action = self._player.act(fork.branch.observation)
-                    branches = self._tree.after(fork.branch.node, action)
+                    action = self._player.act(branch.observation)
+                    branches = list(self._tree.after(branch.node, action))
                 except AgentFailure as raised:
                     failure = raised
                     break
-                history.append((fork.branch.observation, action))
-                going_on = self._sort(branches, history, fork.reward_so_far)
+                history.append((branch.observation, action))
+                # Most steps bring no news, and so have no fork to note.
+                if len(branches) == 1 and branches[0].node is not None:
+                    branch = branches[0]
+                    reward_so_far += branch.reward
+                    continue
+                going_on = self._count_endings(branches, list(history), reward_so_far)
                 if not going_on:
                     return history
-                fork, *others = going_on
-                self._forks += (other._replace(history=list(history)) for other in others)
+                (_, branch, reward_so_far), *others = going_on
+                self._forks += others
         finally:
             self._player.end()
         self._faults.add(failure.as_fault(self._role, len(history) + 1), None)
-        self._sort([self._tree.forfeit(fork.branch.node)], history, fork.reward_so_far)
+        self._count_endings([self._tree.forfeit(branch.node)], history, reward_so_far)
         return history
 
-    def _lead_through(self, history: list[tuple[Any, Any]]) -> AgentFailure | None:
+    def _repeat(self, history: list[tuple[Any, Any]]) -> AgentFailure | None:
         """Starts a fresh agent and repeats a history. Returns the failure if it cannot start."""
         try:
             self._player.begin(next(self._briefings))
@@ -139,7 +144,7 @@ class _Walk:
                 raise self._not_deterministic(step, "chose another action")
         return None
 
-    def _sort(
+    def _count_endings(
         self, branches: Iterable[Branch], history: list[tuple[Any, Any]], reward_so_far: float
     ) -> list[_Fork]:
         """Adds up the branches that end the episode, and returns the others."""

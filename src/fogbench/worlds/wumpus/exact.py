@@ -9,8 +9,8 @@ from fogbench.core.errors import InputError
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Transition
 from fogbench.worlds.wumpus.actions import CLIMB, FORWARD, GRAB, LEFT, RIGHT, SHOOT
-from fogbench.worlds.wumpus.board import Room, ahead, turned
-from fogbench.worlds.wumpus.knowledge import Evidence, Knowledge
+from fogbench.worlds.wumpus.board import EAST, START, Direction, Room, ahead, turned
+from fogbench.worlds.wumpus.knowledge import Evidence
 from fogbench.worlds.wumpus.options import STANDARD, WumpusOptions
 from fogbench.worlds.wumpus.posterior import likelihood
 from fogbench.worlds.wumpus.rules import (
@@ -53,7 +53,9 @@ def observation_tree(options: WumpusOptions) -> ObservationTree:
 
 
 class _Node(NamedTuple):
-    knowledge: Knowledge
+    evidence: Evidence
+    room: Room
+    facing: Direction
     probability: float
     steps: int
 
@@ -66,12 +68,12 @@ class _AllCaves:
 
     def starts(self) -> Iterator[Branch]:
         for percept in _ON_ENTERING:
-            knowledge = Knowledge.at_start(self._rules, percept)
-            if probability := _likelihood(knowledge):
-                yield Branch(probability, 0, percept, _Node(knowledge, probability, 0))
+            evidence = Evidence.at_start(self._rules, percept)
+            if probability := likelihood(evidence):
+                yield Branch(probability, 0, percept, _Node(evidence, START, EAST, probability, 0))
 
     def after(self, node: _Node, action: Action) -> list[Branch]:
-        evidence, room, facing = node.knowledge
+        evidence, room, facing, probability, steps = node
         bump = False
         if action is FORWARD:
             entered = ahead(room, facing)
@@ -84,54 +86,55 @@ class _AllCaves:
         elif action is LEFT or action is RIGHT:
             facing = turned(facing, left=action is LEFT)
         elif action is GRAB and room == evidence.gold:
-            return [_ending(node.probability, GOLD_PAYOFF, node.steps + 1, "gold")]
+            return [_ending(probability, GOLD_PAYOFF, steps + 1, "gold")]
         elif action is CLIMB:
             raise no_climbing()
         # The wumpus's possible rooms all give the stench that was felt here before.
-        stench = evidence.wumpus_alive and not evidence.wumpus_rooms.isdisjoint(self._beside[room])
+        stench = self._may_smell(evidence, room)
         percept = percept_of(room in evidence.breezy, stench, room == evidence.gold, bump, False)
         if action is SHOOT and evidence.wumpus_alive:
             hit = percept._replace(stench=False, scream=True)
-            return self._learning(node, action, [percept, hit])
-        knowledge = Knowledge(evidence, room, facing)
-        return [self._going_on(node, action, percept, knowledge, node.probability)]
+            outcomes = {p: evidence.after_shooting(room, facing, p.scream) for p in (percept, hit)}
+            return self._learning(node, SHOOT, room, outcomes)
+        after = _Node(evidence, room, facing, probability, steps + 1)
+        return [self._going_on(action, percept, after)]
 
     def forfeit(self, node: _Node) -> Branch:
         return _ending(node.probability, DEATH_PAYOFF, node.steps + 1, "fault")
 
+    def _may_smell(self, evidence: Evidence, room: Room) -> bool:
+        return evidence.wumpus_alive and not evidence.wumpus_rooms.isdisjoint(self._beside[room])
+
     def _entering(self, node: _Node, room: Room) -> list[Branch]:
-        evidence = node.knowledge.evidence
-        may_smell = evidence.wumpus_alive and not evidence.wumpus_rooms.isdisjoint(
-            self._beside[room]
-        )
-        percepts = [
-            percept
+        evidence = node.evidence
+        may_smell = self._may_smell(evidence, room)
+        outcomes = {
+            percept: evidence.after_entering(room, percept)
             for percept in _ON_ENTERING
             if (may_smell or not percept.stench) and not (percept.glitter and evidence.gold)
-        ]
-        survived = self._learning(node, FORWARD, percepts)
+        }
+        survived = self._learning(node, FORWARD, room, outcomes)
         died = node.probability - sum(branch.probability for branch in survived)
         if died < _ROUNDING * node.probability:
             return survived
         return [_ending(died, DEATH_PAYOFF, node.steps + 1, "fell"), *survived]
 
-    def _learning(self, node: _Node, action: Action, percepts: list[Percept]) -> list[Branch]:
+    def _learning(
+        self, node: _Node, action: Action, room: Room, outcomes: dict[Percept, Evidence]
+    ) -> list[Branch]:
         """A branch for each of these percepts that some cave gives."""
         branches = []
-        for percept in percepts:
-            knowledge = node.knowledge.after(action, percept)
-            if probability := _likelihood(knowledge):
-                branches.append(self._going_on(node, action, percept, knowledge, probability))
+        for percept, evidence in outcomes.items():
+            if probability := likelihood(evidence):
+                after = _Node(evidence, room, node.facing, probability, node.steps + 1)
+                branches.append(self._going_on(action, percept, after))
         return branches
 
-    def _going_on(
-        self, node: _Node, action: Action, percept: Percept, after: Knowledge, probability: float
-    ) -> Branch:
+    def _going_on(self, action: Action, percept: Percept, after: _Node) -> Branch:
         payoff = SHOT_PAYOFF if action is SHOOT else STEP_PAYOFF
-        steps = node.steps + 1
-        if steps < self._rules.max_steps:
-            return Branch(probability, payoff, percept, _Node(after, probability, steps))
-        return _ending(probability, payoff, steps, "out_of_steps")
+        if after.steps < self._rules.max_steps:
+            return Branch(after.probability, payoff, percept, after)
+        return _ending(after.probability, payoff, after.steps, "out_of_steps")
 
 
 class _OneCave:
@@ -157,11 +160,6 @@ class _OneCave:
         if transition.outcome is not None:
             return _ending(1, payoff, state.steps, transition.outcome)
         return Branch(1, payoff, self._world.observe(state), state)
-
-
-def _likelihood(knowledge: Knowledge) -> float:
-    assert isinstance(knowledge.evidence, Evidence)
-    return likelihood(knowledge.evidence)
 
 
 def _ending(probability: float, payoff: float, steps: int, outcome: str) -> Branch:

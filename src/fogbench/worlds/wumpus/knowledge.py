@@ -1,5 +1,6 @@
 """All that an agent can know from its actions and percepts so far."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from fogbench.worlds.wumpus.board import EAST, START, Board, Direction, Room, ahead, turned
@@ -18,6 +19,12 @@ class Evidence(NamedTuple):
     wumpus_alive: bool = True
     gold: Room | None = None
 
+    @classmethod
+    def at_start(cls, rules: Rules, percept: Percept) -> "Evidence":
+        assert rules.board is not None
+        nothing = cls(rules, frozenset(), frozenset(), frozenset(rules.board.rooms[1:]))
+        return nothing.after_entering(START, percept)
+
     @property
     def board(self) -> Board:
         assert self.rules.board is not None
@@ -32,8 +39,7 @@ class Evidence(NamedTuple):
         return False
 
     def pit_free_rooms(self) -> frozenset[Room]:
-        calm = self.visited - self.breezy
-        return self.visited.union(*(self.board.neighbours[room] for room in calm))
+        return _pit_free_rooms(self.board, self.visited, self.breezy)
 
     def safe_rooms(self) -> frozenset[Room]:
         return self.pit_free_rooms() - (self.wumpus_rooms if self.wumpus_alive else frozenset())
@@ -45,10 +51,12 @@ class Evidence(NamedTuple):
             wumpus_rooms = (
                 wumpus_rooms & beside if percept.stench else wumpus_rooms - beside - {room}
             )
-        return self._replace(
+        return Evidence(
+            self.rules,
             visited=self.visited | {room},
             breezy=self.breezy | {room} if percept.breeze else self.breezy,
             wumpus_rooms=wumpus_rooms,
+            wumpus_alive=self.wumpus_alive,
             gold=room if percept.glitter else self.gold,
         )
 
@@ -61,6 +69,13 @@ class Evidence(NamedTuple):
         return self._replace(wumpus_rooms=self.wumpus_rooms - line)
 
 
+@lru_cache(maxsize=1024)
+def _pit_free_rooms(
+    board: Board, visited: frozenset[Room], breezy: frozenset[Room]
+) -> frozenset[Room]:
+    return visited.union(*(board.neighbours[room] for room in visited - breezy))
+
+
 class Knowledge(NamedTuple):
     evidence: Evidence | TextbookEvidence
     room: Room = START
@@ -70,8 +85,7 @@ class Knowledge(NamedTuple):
     def at_start(cls, rules: Rules, percept: Percept) -> "Knowledge":
         if rules.board is None:
             return cls(TextbookEvidence(rules).after_entering(START, percept))
-        nothing = Evidence(rules, frozenset(), frozenset(), frozenset(rules.board.rooms[1:]))
-        return cls(nothing.after_entering(START, percept))
+        return cls(Evidence.at_start(rules, percept))
 
     def after(self, action: Action, percept: Percept) -> "Knowledge":
         """What is known after an action that the agent survived, and the percept that followed."""

@@ -1,10 +1,9 @@
 """The minimal bridges: where the fewest stones make a path from the start to the monster."""
 
+from array import array
 from collections import deque
 from functools import lru_cache
 from itertools import chain
-
-import numpy as np
 
 from fogbench.worlds.stones.land import START, Cell, Land
 
@@ -15,22 +14,24 @@ class Bridges:
     """Every minimal drop list of a land, found in time proportional to the map's area.
 
     No minimal bridge leaves the rectangle around the land and the monster. Its cells are numbered
-    row by row, inside a border, because a dict of them grows slower per cell with the map.
+    row by row, inside a border, because a dict of them grows slower per cell with the map. It does
+    without NumPy, which would double the size of each isolated agent's process.
     """
 
     def __init__(self, land: Land) -> None:
         self._monster = land.monster
         # One pass, since the cells of a large land lie all over the memory.
-        flat = np.fromiter(chain(chain.from_iterable(land.cells), land.monster), int)
+        flat = array("q", chain(chain.from_iterable(land.cells), land.monster))
         xs, ys = flat[::2], flat[1::2]
-        self._left, self._bottom = int(xs.min()) - 1, int(ys.min()) - 1
-        self._width, rows = int(xs.max()) - self._left + 2, int(ys.max()) - self._bottom
+        self._left, self._bottom = min(xs) - 1, min(ys) - 1
+        self._width, rows = max(xs) - self._left + 2, max(ys) - self._bottom
         edge, row = [_BORDER] * self._width, [_BORDER, *[_UNKNOWN] * (self._width - 2), _BORDER]
         self._needed = edge + row * rows + edge
         """How many more stones reach the monster from each cell, for an agent standing on it."""
-        water = np.ones((rows + 2, self._width), dtype=bool)
-        water[ys[:-1] - self._bottom, xs[:-1] - self._left] = False
-        self._water = water.tobytes()
+        self._water = bytearray([True]) * len(self._needed)
+        origin = self._number((0, 0))
+        for x, y in zip(xs[:-1], ys[:-1], strict=True):
+            self._water[origin + y * self._width + x] = False
         self._search_from(self._number(land.monster))
         self.length = self._needed[self._number(START)]
         """The stones in a minimal drop list, with the one for the monster."""

@@ -4,6 +4,9 @@ import ast
 from functools import partial
 from pathlib import Path
 
+# `read_text` would import it in each isolated episode. Here, the fork server does so once.
+import charset_normalizer  # noqa: F401
+
 from fogbench.core.agent import AgentClass
 from fogbench.core.text import read_text
 from fogbench.loading.scripts import run_script, script_text

@@ -1,13 +1,14 @@
 """`demo`: a short evaluation in every installed world, ending in a report."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.registry import world_spec
+from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
 from fogbench.report.folder import check_folder
 from fogbench.report.site import write_tour
@@ -16,6 +17,7 @@ from fogbench.reviews.store import forget_findings
 from fogbench.reviews.whole_run import review
 from fogbench.runs.catalogue import list_worlds
 from fogbench.runs.evaluation import evaluate
+from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.summary import Evaluation
 from fogbench.runs.store.reader import open_run
 
@@ -30,6 +32,7 @@ def demo(
     jobs: int | None = None,
     show: Callable[[Evaluation], None] | None = None,
     show_review: Callable[[Review], None] | None = None,
+    progress_bar: Callable[[str], AbstractContextManager[Progress]] | None = None,
 ) -> Path:
     """Evaluates the built-in agents of every installed world briefly, and writes a report.
 
@@ -41,6 +44,8 @@ def demo(
         jobs: The number of processes. By default there is one, as more take longer to start.
         show: Called with each world's evaluation as soon as it is done.
         show_review: Called with each review.
+        progress_bar: Called with the name of each stage. It gives a context manager, whose value
+            is called with the work done and the work in all.
 
     Returns:
         The path of the report's front page.
@@ -53,19 +58,24 @@ def demo(
     """
     folder = at_home(out)
     check_folder(folder)
+
+    def stage(name: str) -> AbstractContextManager[Progress | None]:
+        return progress_bar(name) if progress_bar else nullcontext()
+
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         runs = []
         for name in (world["name"] for world in list_worlds() if not world["unavailable"]):
             spec, file = world_spec(name), Path(scratch, f"{name}.fog")
-            evaluation = evaluate(
-                name,
-                n=spec.demo_episodes
-                or max(_FEWEST_EPISODES, int(spec.episodes * _SHARE_OF_EPISODES)),
-                options=spec.demo_options,
-                seed=seed,
-                jobs=1 if jobs is None else jobs,
-                out=file,
-            )
+            with stage(f"Playing {name}") as progress:
+                evaluation = evaluate(
+                    name,
+                    n=_episodes(spec),
+                    options=spec.demo_options,
+                    seed=seed,
+                    jobs=1 if jobs is None else jobs,
+                    out=file,
+                    progress=progress,
+                )
             if show:
                 show(evaluation)
             if evaluation.optima and spec.find(JUDGE) is not None:
@@ -74,4 +84,9 @@ def demo(
                 if show_review:
                     show_review(reviewed)
             runs.append(stack.enter_context(open_run(file)))
-        return write_tour(runs, folder)
+        with stage("Writing the report") as progress:
+            return write_tour(runs, folder, progress=progress)
+
+
+def _episodes(spec: WorldSpec) -> int:
+    return spec.demo_episodes or max(_FEWEST_EPISODES, int(spec.episodes * _SHARE_OF_EPISODES))

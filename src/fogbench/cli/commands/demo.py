@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Take a tour of every installed world, ending in a report."""
     from fogbench.cli.browser import open_page
-    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.cli.views.review import show_review
     from fogbench.report.tour import demo
@@ -45,7 +45,9 @@ def command(
             show_review(screen, review, run=None)
             screen.print("\n")
 
-    page = demo(out, seed=seed, jobs=jobs, show=show, show_review=show_why)
+    page = demo(
+        out, seed=seed, jobs=jobs, show=show, show_review=show_why, progress_bar=progress_bar
+    )
     left_out = {w["name"]: w["unavailable"] for w in list_worlds() if w["unavailable"]}
     if as_json:
         found = {"evaluations": evaluations, "reviews": reviews, "left_out": left_out}

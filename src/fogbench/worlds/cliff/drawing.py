@@ -42,7 +42,7 @@ def draw(
     """With `seen`, the cells that the window has passed over, it is the agent's view."""
     side = world.rules.obs_side_len
     x, y = _place(state.cell)
-    shapes: list[Shape] = [_tiles(_GROUND, FLOOR), _tiles(_CLIFF, set(CELLS) - set(FLOOR))]
+    shapes: list[Shape] = [*_bare_map()]
     if seen is None:
         shapes.append(_tiles(_EXTRA_CLIFF, state.layout))
     else:
@@ -83,6 +83,11 @@ def in_window(centre: Cell, side: int) -> frozenset[Cell]:
     return frozenset(
         cell for cell in CELLS if max(abs(cell % SIDE - x), abs(cell // SIDE - y)) <= side // 2
     )
+
+
+@cache
+def _bare_map() -> tuple[Tiles, Tiles]:
+    return _tiles(_GROUND, FLOOR), _tiles(_CLIFF, set(CELLS) - set(FLOOR))
 
 
 @cache

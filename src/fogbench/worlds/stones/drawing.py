@@ -94,6 +94,8 @@ class Chart:
         self._rows = range(rows.stop, rows.start - 2, -1)
         width, height = len(self._columns), len(self._rows)
         self._bounds = Bounds(-1, -0.5, width + 0.5, height + 0.5)
+        # An agent stands on the same few cells in cycle after cycle.
+        self.fog = lru_cache(maxsize=256)(self._fog)
         self._ground: list[Shape] = [
             Box((width - 1) / 2, (height - 1) / 2, width, height, Ink.WATER),
             self.tiles(_FLOOR, land.cells),
@@ -124,18 +126,6 @@ class Chart:
         shown = (cell for cell in cells if cell[0] in self._columns and cell[1] in self._rows)
         return Tiles.at(icon, len(self._columns), map(self.place, shown))
 
-    def fog(self, at: Cell, view_distance: int) -> Tiles:
-        x, y = at
-        reach = min(view_distance - 1, len(self._columns) + len(self._rows))
-        diamond = (
-            (x + east, y + north)
-            for north in range(-reach, reach + 1)
-            for east in range(abs(north) - reach, reach - abs(north) + 1)
-        )
-        in_view = self.tiles(_FOG, diamond)
-        everywhere = 2 ** (len(self._columns) * len(self._rows)) - 1
-        return in_view._replace(cells=everywhere - in_view.cells)
-
     def goals(self, icon: Icon, cells: Sequence[Cell], ink: Ink) -> list[Shape]:
         """Each is numbered by its turn."""
         shapes: list[Shape] = [self.tiles(icon, cells)]
@@ -150,6 +140,18 @@ class Chart:
 
     def place(self, cell: Cell) -> tuple[int, int]:
         return cell[0] - self._columns.start, self._rows.start - cell[1]
+
+    def _fog(self, at: Cell, view_distance: int) -> Tiles:
+        x, y = at
+        reach = min(view_distance - 1, len(self._columns) + len(self._rows))
+        diamond = (
+            (x + east, y + north)
+            for north in range(-reach, reach + 1)
+            for east in range(abs(north) - reach, reach - abs(north) + 1)
+        )
+        in_view = self.tiles(_FOG, diamond)
+        everywhere = 2 ** (len(self._columns) * len(self._rows)) - 1
+        return in_view._replace(cells=everywhere - in_view.cells)
 
 
 chart_of = lru_cache(maxsize=4)(Chart)

@@ -30,7 +30,7 @@ def draw(world: WumpusWorld, state: State, visited: Collection[Room] | None = No
     smelly = board.neighbours[cave.wumpus] if state.wumpus_alive or world.rules.textbook else ()
     wumpus = icons.WUMPUS if state.wumpus_alive else icons.DEAD_WUMPUS
     shapes = (
-        *_rooms(board, board.rooms if visited is None else visited),
+        *_rooms(board, frozenset(board.rooms if visited is None else visited)),
         tiles(_BREEZE, board, (near for pit in cave.pits for near in board.neighbours[pit])),
         tiles(_STENCH, board, smelly),
         *(piece(icons.PIT, board, pit, 0.72) for pit in sorted(cave.pits)),
@@ -74,7 +74,7 @@ def draw_notes(board: Board, notes: Mapping[Room, Percept], state: State) -> Sce
         for sense, icon in (("breeze", _BREEZE), ("stench", _STENCH), ("glitter", _GLITTER))
     )
     player = Piece(icons.AGENT[state.facing], *centre(board, state.room), 0.55, moves="agent")
-    return Scene(_bounds(board), (*_rooms(board, notes), *marks, player))
+    return Scene(_bounds(board), (*_rooms(board, frozenset(notes)), *marks, player))
 
 
 def better_move(world: WumpusWorld, state: State, role: Role, mistake: Mistake) -> BetterMove:
@@ -86,6 +86,7 @@ def better_move(world: WumpusWorld, state: State, role: Role, mistake: Mistake) 
     return BetterMove((x, y), end, goal, size=0.5, turn=turn)
 
 
+@lru_cache(maxsize=1024)
 def percent(chance: float) -> str:
     """Only a certainty is written as 0% or 100%."""
     if 0 < chance <= 0.005:
@@ -130,7 +131,8 @@ def _bounds(board: Board) -> Bounds:
     return Bounds(-0.75, -0.55, board.width + 0.3, board.height + 0.3)
 
 
-def _rooms(board: Board, visited: Collection[Room]) -> tuple[Shape, ...]:
+@lru_cache(maxsize=256)
+def _rooms(board: Board, visited: frozenset[Room]) -> tuple[Shape, ...]:
     return (
         tiles(icons.ROOM, board, visited),
         tiles(icons.UNVISITED, board, (room for room in board.rooms if room not in visited)),

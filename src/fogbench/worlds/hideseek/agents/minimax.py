@@ -65,7 +65,7 @@ class Search:
     def __init__(self, rules: Rules, role: Role, maze: Maze) -> None:
         self.budget = math.inf
         self._nodes = 0
-        self._rules, self._maze = rules, maze
+        self._caught, self._distances = cache(rules.caught), cache(maze.distances)
         self._sign = 1 if role == PACMAN else -1
         self._my_ends = cache(lambda cell: destinations(maze, cell, rules.speed[role]))
         self._their_ends = cache(lambda cell: destinations(maze, cell, rules.speed[ENEMY[role]]))
@@ -77,11 +77,11 @@ class Search:
         self._nodes += 1
         if self._nodes > self.budget:
             raise OutOfNodes
-        if self._rules.caught(me, enemy):
+        if self._caught(me, enemy):
             return self._sign * DISCOUNT**steps
         if steps == depth:
             # The guess is that Pacman needs a step for each cell between them.
-            distance = self._maze.distances(me).get(enemy, math.inf)
+            distance = self._distances(me).get(enemy, math.inf)
             return self._sign * math.pow(DISCOUNT, steps + distance)
         value = -math.inf
         for end in self._my_ends(me):

@@ -63,7 +63,7 @@ def runs(tmp_path_factory):
 @pytest.fixture
 def mark(runs, write):
     def marked(scheme="", rounds=runs):
-        marks, _ = grade(rounds, read_scheme(write("scheme.toml", scheme)))
+        marks, _ = grade(rounds, read_scheme(write("scheme.toml", scheme)) if scheme else Scheme())
         for team in marks.teams:
             for score in [*team.parts.values(), team.total]:
                 assert_the_arithmetic_holds(score)

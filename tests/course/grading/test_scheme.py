@@ -62,3 +62,8 @@ def test_any_part_is_read_or_refused(tmp_path_factory, given_keys):
     except InputError as error:
         outcome = str(error)
     assert outcome == 1 or "parts.a" in outcome
+
+
+def test_a_scheme_that_sets_nothing_is_pointed_out(write):
+    with pytest.warns(UserWarning, match="sets nothing, so the default scheme holds"):
+        assert not read_scheme(write("scheme.toml", "# to do")).parts

@@ -129,6 +129,19 @@ def test_a_class_list_with_short_rows(sheet):
     assert filled.content == b"Name,Team,Room,Mark\nAnn,group 01,,7.50\nBo,2,5,10.00\n"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Team,Grade,Year\ns11,2,{},2026\ns12,1,{},2026\n",
+        "Team,Grade,Year\nGroup 2,{},2026\nGroup 1,{},2026\n",
+        "Name,Team,Grade,Year\nStudent 11,2,{},2026\nStudent 12,1,{},2026\n",
+    ],
+)
+def test_a_class_list_is_not_taken_for_moodles_worksheet(sheet, text):
+    filled = fill(sheet(text.format("", "")))
+    assert (filled.content.decode(), filled.notices) == (text.format("10.00", "7.50"), [])
+
+
 def test_feedback_stays_text_on_moodles_page(sheet):
     content = SAVINGS["Windows-1252"](MOODLE.format("", ""))
     filled = fill(sheet(content), feedback=True, reason='<b>"ố",;=1')
@@ -159,8 +172,11 @@ def test_nor_is_it_in_an_unknown_language(sheet):
     ]
 
 
-def test_a_maximum_that_cannot_be_read_is_pointed_out(sheet):
-    filled = fill(sheet(CANVAS.replace("20.00", "#REF!").format("", ""), grade="Arena"), "Canvas")
+@pytest.mark.parametrize(
+    "text", [CANVAS.replace("20.00", "#REF!").format("", ""), "Team,Arena,Maximum Grade\n1,,#REF!"]
+)
+def test_a_maximum_that_cannot_be_read_is_pointed_out(sheet, text):
+    filled = fill(sheet(text, grade="Arena"), "Canvas")
     assert filled.notices == [
         "The sheet gives no maximum that can be read, so its grades are out of 10."
     ]

@@ -77,7 +77,7 @@ def fill_sheet(sheet: Sheet, matches: Sequence[Match], marks: Marks, *, feedback
         if row.cell(column) and not _has_grade(sheet, row.cell(column), grade):
             replaced.append(str(match.person))
     notices = []
-    if not written_maximum and sheet.platform:
+    if not written_maximum and sheet.should_have_maximum:
         notices.append(
             f"The sheet gives no maximum that can be read, so its grades are out of "
             f"{figure(marks.out_of)}."

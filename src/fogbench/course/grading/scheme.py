@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.errors import InputError, unknown_name, warn
 from fogbench.core.text import read_text, shortened
 
 SCHEME_LIMIT = 200_000
@@ -143,6 +143,8 @@ class _Table:
 
 def _scheme(top: _Table, path: Path) -> Scheme:
     top.allow("parts", "entered", "late", "staff")
+    if not top.values:
+        warn(f"{path} sets nothing, so the default scheme holds.")
     parts, entered, late = top.table("parts"), top.table("entered"), top.table("late")
     late.allow("percent_per_day", "rule", "days")
     return Scheme(

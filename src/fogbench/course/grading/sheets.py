@@ -28,6 +28,7 @@ _HEADERS = {
     "|comentarios de retroalimentacion|comentarios de feedback",
 }
 _ID = re.compile(r"(?P<word>\D{0,40})(?P<id>[0-9]+)(?:[.,]0+)?")
+_SCHOOLS_PREFIX = re.compile(r"[A-Za-z]{1,4}[-_]?")
 _ASSIGNMENT = re.compile(r"(?P<name>.*\S) \([0-9]+\)", re.S)
 _NUMBER = re.compile(r"(?P<whole>[0-9][0-9.,'’\s]{0,11}?)(?:(?P<point>[.,])(?P<part>[0-9]{1,5}))?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?P<again>\1[0-9]{3})*")
@@ -75,10 +76,10 @@ class Sheet:
         self._body = [row for row in self.file.rows if row.line > self.header.line]
         self._id = self._column("id", chosen.id)
         self._group = self._column("group", chosen.group)
-        if self._id is None and _is_participant(self._body[:1]):
+        first_is_known = 0 in (self._group, self._column("name"))
+        if self._id is None and not first_is_known and _is_participant(self._body[:1]):
             self._id = 0
-        ids = [found for row in self._body if (found := _ID.fullmatch(row.cell(self._id)))]
-        self.platform = (MOODLE if ids[0]["word"] else CANVAS) if ids else None
+        self.platform = _platform([row.cell(self._id) for row in self._body])
         if self._id is None and self._group is None:
             raise self.choose("says whose each row is", "--id-column or --group-column")
 
@@ -143,6 +144,10 @@ class Sheet:
             cells = [row.cell(grade) for row in self._body if row.line < first]
         return next((cell for cell in cells if _read_number(cell)), "")
 
+    @property
+    def should_have_maximum(self) -> bool:
+        return self.platform is not None or self._column("maximum") is not None
+
     def number(self, cell: str) -> Fraction | None:
         """Reads a number. The sheet's other numbers tell whether `1,000` is a thousand or one."""
         grouped = _THOUSANDS.fullmatch(cell)
@@ -196,6 +201,14 @@ class Sheet:
                 f"{self.header.cell(found[0])!r}. Name one in full with {flag}, or rename the rest."
             )
         return found[0] if found else None
+
+
+def _platform(ids: Sequence[str]) -> str | None:
+    """Moodle writes `Participant 7`, and Canvas `7`. A school's own `s1234` is neither's."""
+    first = next(filter(None, map(_ID.fullmatch, ids)), None)
+    if first is None or _SCHOOLS_PREFIX.fullmatch(first["word"]):
+        return None
+    return MOODLE if first["word"] else CANVAS
 
 
 def _read_number(cell: str) -> Fraction | None:

@@ -116,6 +116,7 @@ def test_a_console_without_unicode_gets_the_tables(cli):
         ("play wumpus --set cave=cave.txt", "cave.txt, line 4: the pit at 1 1"),
         ("play wumpus simple simple", "takes 1 agent"),
         ("play wumpus --trace", "has no trace"),
+        ("play wumpus --live", "name its run with --run"),
         ("play --run missing.fog", "no such run file"),
         ("play --run missing.fog --memory 200", "takes its settings from the run"),
     ],

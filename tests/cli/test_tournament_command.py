@@ -36,7 +36,7 @@ def test_json_and_resuming_from_the_default_file(cli, tmp_path):
     forfeit = first["games"][-1]
     replayed = cli("play", "--run", "tournament.fog", "--episode", forfeit["number"], "--json")
     assert json.loads(replayed.stdout)["agents"] == {"pacman": "=2", "ghost": "3"}
-    assert "Episode 5: =2 as pacman against 3 as ghost." in replayed.stderr
+    assert "Episode 5: =2 as pacman against 3 as ghost, as it is stored." in replayed.stderr
 
 
 def test_tables_and_exports(cli, tmp_path):

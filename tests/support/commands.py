@@ -1,6 +1,7 @@
 """Running the `fogbench` command, in this process or in one of its own."""
 
 import io
+import math
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from fogbench.cli import progress
 from fogbench.cli.main import main
 
 
@@ -36,6 +38,8 @@ def run_here(arguments, folder, typed):
         # Without it, the command would replace this process to fix the order of sets.
         patch.setenv("PYTHONHASHSEED", "0")
         patch.setenv("FOGBENCH_TRACEBACK", "")
+        # What a command prints must not depend on how busy the machine is.
+        patch.setattr(progress, "QUIET_SECONDS", math.inf)
         patch.setattr(warnings, "formatwarning", warnings.formatwarning)
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("default", UserWarning)

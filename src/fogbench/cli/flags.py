@@ -6,6 +6,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 WorldName = Annotated[str, Argument(metavar="WORLD", help="See `fogbench list`.")]
+Submissions = Annotated[
+    Path, Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download.")
+]
+Strict = Annotated[
+    bool, Option("--strict", help="Let teams forfeit that depart from the statement's naming.")
+]
+DryRun = Annotated[
+    bool, Option("--dry-run", help="List the teams that are found, and play nothing.")
+]
+Against = Annotated[str | None, Option(metavar="AGENT", help="Who plays the other side.")]
 Assignments = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Set one of the world's options. May be repeated."),

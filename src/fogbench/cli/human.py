@@ -8,15 +8,15 @@ from typing import Any
 import typer
 from rich.console import Console
 
+from fogbench.cli.progress import StatusLine
 from fogbench.core.capabilities.keyboard import DOWN, KEYBOARD, LEFT, RIGHT, UP, Controls
-from fogbench.core.episode import Frame
 from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
 from fogbench.core.spec import WorldSpec
 from fogbench.core.stepper import Stepper
 from fogbench.core.text import printable
 from fogbench.core.world import AnyWorld, Role
 from fogbench.report.narration import step_in_words
-from fogbench.runs.playthrough import Person
+from fogbench.runs.playthrough import Person, Playthrough
 
 HUMAN = "human"
 _RESIGN = "q"
@@ -39,13 +39,26 @@ class Human(Person):
 
     name = HUMAN
 
-    def __init__(self, spec: WorldSpec, screen: Console) -> None:
+    def __init__(self, spec: WorldSpec, screen: Console, status: StatusLine) -> None:
         self._spec = spec
         self._screen = screen
+        self._status = status
         self._controls: dict[Role, Controls] = {}
         self.resigned: set[Role] = set()
 
     def choose(self, stepper: Stepper, role: Role) -> Any:
+        with self._status.paused():
+            return self._ask(stepper, role)
+
+    def show_ending(self, playthrough: Playthrough) -> None:
+        """Shows the true state, which is hidden during play."""
+        last = playthrough.frames[-1]
+        with playthrough.settings.open_world(playthrough.seeds.number) as world:
+            heading = "You resigned." if self.resigned else step_in_words(world, last)
+            self._screen.print(printable(f"\n{heading}"), style="bold")
+            self._screen.print(printable(world.picture(last.state)) + "\n", soft_wrap=True)
+
+    def _ask(self, stepper: Stepper, role: Role) -> Any:
         world, state = stepper.world, stepper.state
         if role not in self._controls:
             keyboard = self._spec.find(KEYBOARD)
@@ -64,12 +77,6 @@ class Human(Person):
                 self._screen.print(printable(refusal.message), style="yellow", soft_wrap=True)
             else:
                 return action
-
-    def show_ending(self, world: AnyWorld, last: Frame) -> None:
-        """Shows the true state, which is hidden during play."""
-        heading = "You resigned." if self.resigned else step_in_words(world, last)
-        self._screen.print(printable(f"\n{heading}"), style="bold")
-        self._screen.print(printable(world.picture(last.state)) + "\n", soft_wrap=True)
 
     def _show(self, stepper: Stepper, role: Role, keys: Mapping[str, Any]) -> None:
         world, frame = stepper.world, stepper.frame()

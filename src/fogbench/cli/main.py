@@ -20,7 +20,7 @@ from fogbench.version import VERSION
 _HEADINGS = {
     "For everyone": ("demo", "list", "view", "play"),
     "To write and improve an agent": ("new", "eval", "review", "check", "report", "arena"),
-    "For instructors": ("tournament", "similar", "grade", "feedback", "autograder"),
+    "For instructors": ("tournament", "similar", "grade", "autograder"),
     "For researchers": ("export", "trajectories", "mcp", "ablate"),
 }
 
@@ -104,7 +104,8 @@ def _show_version(wanted: bool) -> None:
 def _global_flags(
     traceback: Annotated[bool, typer.Option("--traceback", help="Show errors in full.")] = False,
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     if traceback:

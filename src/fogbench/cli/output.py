@@ -2,21 +2,19 @@
 
 import json
 import os
+import shlex
+import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import IO
 
 from rich import box
 from rich.console import Console
-from rich.progress import Progress
 from rich.table import Table
 
 from fogbench.core.options import Json
+from fogbench.core.text import printable
 
 _WIDTH_IN_A_FILE = 160
-_SECONDS_BETWEEN_LINES = 10
 
 
 def console(file: IO[str] | None = None) -> Console:
@@ -53,25 +51,8 @@ def reserve_stdout() -> IO[str]:
     return reserved
 
 
-@contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[float, float], None]]:
-    """A bar on a terminal. In a log, a line now and then."""
-    if not sys.stderr.isatty():
-        yield _progress_lines(description)
-        return
-
-    with Progress(console=console(sys.stderr), transient=True) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _progress_lines(description: str) -> Callable[[float, float], None]:
-    last = time.monotonic()
-
-    def report(done: float, total: float) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            print(f"{description}: {done / total:.0%}", file=sys.stderr, flush=True)
-
-    return report
+def command_line(*words: object) -> str:
+    """A `fogbench` command that can be pasted into this system's shell."""
+    # cmd.exe keeps single quotes.
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return printable(join(["fogbench", *map(str, words)]))

@@ -24,7 +24,8 @@ def command(
     as_json: flags.AsJson = False,
 ) -> None:
     """Measure what each part of an agent is worth, by switching off one at a time."""
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.core.options import split_assignments
     from fogbench.runs.ablation import ablate

@@ -47,6 +47,7 @@ def command(
     """Play one game of hide and seek, with the flags of the course's arena.py."""
     pin_hash_seed([seek, hide], always=isolate is False)
     from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import StatusLine
     from fogbench.cli.views.episode import EpisodeView, show_result
     from fogbench.core.seeds import secret_seed
     from fogbench.core.text import printable
@@ -55,26 +56,27 @@ def command(
     from fogbench.runs.playthrough import play
 
     stdout = reserve_stdout()
-    playthrough = play(
-        WORLD,
-        find_team(submissions_dir, seek),
-        find_team(submissions_dir, hide),
-        # The framework raises a value that is too low, rather than refuse it.
-        options={
-            "max_steps": max(1, max_steps),
-            "move_seconds": max(0, step_timeout),
-            "starts": "random" if start_mode is StartMode.STOCHASTIC else "fixed",
-            "capture_distance": max(1, capture_distance),
-            "pacman_speed": max(1, pacman_speed),
-            "pacman_sight": max(0, pacman_obs_radius),
-            "ghost_sight": max(0, ghost_obs_radius),
-        },
-        seed=secret_seed() if seed is None else seed,
-        isolate=sandbox or isolate,
-        tier=tier,
-        memory_mb=memory_mb,
-        watch=None if no_viz or as_json else EpisodeView(console(stdout), delay),
-    )
+    with StatusLine("Playing") as status:
+        playthrough = play(
+            WORLD,
+            find_team(submissions_dir, seek),
+            find_team(submissions_dir, hide),
+            # The framework raises a value that is too low, rather than refuse it.
+            options={
+                "max_steps": max(1, max_steps),
+                "move_seconds": max(0, step_timeout),
+                "starts": "random" if start_mode is StartMode.STOCHASTIC else "fixed",
+                "capture_distance": max(1, capture_distance),
+                "pacman_speed": max(1, pacman_speed),
+                "pacman_sight": max(0, pacman_obs_radius),
+                "ghost_sight": max(0, ghost_obs_radius),
+            },
+            seed=secret_seed() if seed is None else seed,
+            isolate=sandbox or isolate,
+            tier=tier,
+            memory_mb=memory_mb,
+            watch=None if no_viz or as_json else EpisodeView(console(stdout), status, delay),
+        )
     if as_json:
         print_json(playthrough.to_json(), stdout)
         return

@@ -24,7 +24,8 @@ def command(
 ) -> None:
     """Find out whether a submission would be accepted, and whether it follows the rules."""
     pin_hash_seed([], always=not isolate)
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.verdict import show_verdict
     from fogbench.core.options import split_assignments
     from fogbench.course.checks.submission import check

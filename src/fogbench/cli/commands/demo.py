@@ -19,7 +19,8 @@ def command(
 ) -> None:
     """Take a tour of every installed world, ending in a report."""
     from fogbench.cli.browser import open_page
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.cli.views.review import show_review
     from fogbench.report.tour import demo

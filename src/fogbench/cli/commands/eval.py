@@ -1,11 +1,12 @@
 """`fogbench eval`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from fogbench.cli import flags, intake_flags
+from fogbench.cli import flags
 from fogbench.cli.hash_seed import pin_hash_seed
 from fogbench.core.errors import InputError
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
@@ -26,9 +27,7 @@ def command(
         bool, Option("--exact", help="Exact means of deterministic agents, with no sampling.")
     ] = False,
     role: Annotated[str | None, Option(help="The agents' side in a two-sided world.")] = None,
-    against: Annotated[
-        str | None, Option(metavar="AGENT", help="Who plays the other side.")
-    ] = None,
+    against: flags.Against = None,
     submissions: Annotated[
         Path | None,
         Option(
@@ -37,8 +36,8 @@ def command(
             "or the download from Moodle or Canvas.",
         ),
     ] = None,
-    strict: intake_flags.Strict = False,
-    dry_run: intake_flags.DryRun = False,
+    strict: flags.Strict = False,
+    dry_run: flags.DryRun = False,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
@@ -57,9 +56,8 @@ def command(
     if submissions is None and (strict or dry_run):
         raise InputError("--strict and --dry-run are about a class's work: add --submissions.")
     pin_hash_seed([*(agents or []), against], always=submissions is not None and not dry_run)
-    import sys
-
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import StatusLine, progress_bar
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.cli.views.intake import show_intake, show_notes
     from fogbench.cli.views.review import point_to_review
@@ -72,7 +70,8 @@ def command(
     from fogbench.runs.store.reader import open_run
 
     stdout = reserve_stdout()
-    intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
+    with StatusLine("Unpacking"):
+        intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
     if intake and dry_run:
         return (
             print_json(intake.to_json(), stdout)

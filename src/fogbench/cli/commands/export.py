@@ -25,11 +25,13 @@ def command(
 ) -> None:
     """Write a built-in agent or a policy as a submission that plays without Fogbench."""
     from fogbench.cli.output import print_json
+    from fogbench.cli.progress import StatusLine
     from fogbench.core.options import split_assignments
     from fogbench.runs.export import export_agent
 
     out = at_home(out) if out else Path(f"{agent.partition(',')[0]}.zip")
-    files = export_agent(world, agent, out, split_assignments(assignments or []))
+    with StatusLine("Exporting"):
+        files = export_agent(world, agent, out, split_assignments(assignments or []))
     if as_json:
         print_json({"file": str(out), "contents": files})
     else:

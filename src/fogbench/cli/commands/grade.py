@@ -64,7 +64,8 @@ def command(
     """Turn runs into marks, and fill in a grade sheet."""
     if sheet is None and (column or id_column or group_column or groups or feedback):
         raise InputError("Columns, --groups and --feedback are about a grade sheet: add --sheet.")
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.marks import show_feedback, show_filled, show_marks
     from fogbench.core.text import at_home, printable
     from fogbench.course.grading.grade import grade

@@ -16,9 +16,7 @@ def command(
     ] = None,
     name: Annotated[str, Option(help="The client's name in the run.")] = "mcp",
     role: Annotated[str | None, Option(help="The client's side in a two-sided world.")] = None,
-    against: Annotated[
-        str | None, Option(metavar="AGENT", help="Who plays the other side.")
-    ] = None,
+    against: flags.Against = None,
     assignments: flags.Assignments = None,
     seed: flags.Seed = None,
     out: flags.RunOut = None,

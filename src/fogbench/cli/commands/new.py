@@ -1,8 +1,5 @@
 """`fogbench new`."""
 
-import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +18,7 @@ def command(
     as_json: flags.AsJson = False,
 ) -> None:
     """Write a starter agent that runs as it is."""
-    from fogbench.cli.output import print_json
+    from fogbench.cli.output import command_line, print_json
     from fogbench.runs.catalogue import new_agent
 
     written = new_agent(world, folder, language.lower())
@@ -30,7 +27,6 @@ def command(
         return
     is_program = any(file.name == MANIFEST for file in written)
     entry = folder if is_program else min(written, key=lambda file: file.stem != "agent")
-    # cmd.exe keeps single quotes.
-    agent = (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(entry)])
     print(f"Wrote {', '.join(map(str, written))}. Try:")
-    print(f"  fogbench play {world} {agent}\n  fogbench eval {world} {agent}")
+    for name in ("play", "eval"):
+        print(f"  {command_line(name, world, entry)}")

@@ -1,5 +1,6 @@
 """`fogbench play`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,47 +66,49 @@ def command(
         raise InputError(
             "--run takes its settings from the run: drop --set, --seed, --memory and --out."
         )
+    if live and run is None:
+        raise InputError("--live plays a stored episode again: name its run with --run.")
     if trace and as_json:
         raise InputError("--trace and --json both claim standard output. Choose one.")
     gif = gif and at_home(gif)
     live = live or isolate is not None or tier is not None
     pin_hash_seed(names, always=run is not None and live)
-    import sys
-
     from fogbench.cli.human import HUMAN, Human
     from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import StatusLine
     from fogbench.cli.stored_episodes import play_stored
     from fogbench.cli.views.episode import EpisodeView, show_result, show_trace
     from fogbench.cli.views.review import show_worst_moves
     from fogbench.core.options import split_assignments
     from fogbench.report.gif import write_gif
-    from fogbench.runs.playthrough import Watcher, play
+    from fogbench.runs.playthrough import play
 
     spec = _checked_world(names, run, trace, view, gif)
     stdout = reserve_stdout()
     screen = console(sys.stderr if as_json or trace else stdout)
     pause = _DELAY_ON_A_TERMINAL * stdout.isatty() if delay is None else delay
-    watch: Watcher | None = None if as_json or trace else EpisodeView(screen, pause, view)
-    human = Human(spec, screen)
-    if run is not None:
-        playthrough = play_stored(run, names, episode, live, isolate, tier, watch, llm)
-    else:
-        playthrough = play(
-            spec.name,
-            *(human if name == HUMAN else name for name in names[1:]),
-            options=split_assignments(assignments or []),
-            seed=seed,
-            episode=episode,
-            out=out,
-            isolate=isolate,
-            tier=tier,
-            memory_mb=memory_mb,
-            llm=llm,
-            watch=None if HUMAN in names else watch,
-        )
-        if HUMAN in names:
-            with playthrough.settings.open_world(episode) as world:
-                human.show_ending(world, playthrough.frames[-1])
+    status = StatusLine("Playing")
+    watch = None if as_json or trace else EpisodeView(screen, status, pause, view)
+    human = Human(spec, screen, status)
+    with status:
+        if run is not None:
+            playthrough = play_stored(run, names, episode, live, isolate, tier, watch, llm)
+        else:
+            playthrough = play(
+                spec.name,
+                *(human if name == HUMAN else name for name in names[1:]),
+                options=split_assignments(assignments or []),
+                seed=seed,
+                episode=episode,
+                out=out,
+                isolate=isolate,
+                tier=tier,
+                memory_mb=memory_mb,
+                llm=llm,
+                watch=None if HUMAN in names else watch,
+            )
+    if HUMAN in names and run is None:
+        human.show_ending(playthrough)
     if as_json:
         print_json(playthrough.to_json(), stdout)
     elif trace:
@@ -114,7 +117,8 @@ def command(
         show_result(screen, playthrough, human.resigned, live=live or run is None)
         show_worst_moves(screen, playthrough, human.resigned)
     if gif is not None:
-        write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
+        with StatusLine("Drawing the GIF"):
+            write_gif(playthrough, gif, view, delay or _DELAY_IN_A_GIF)
 
 
 def _checked_world(

@@ -37,7 +37,8 @@ def command(
     from contextlib import ExitStack
 
     from fogbench.cli.browser import open_page
-    from fogbench.cli.output import print_json, progress_bar
+    from fogbench.cli.output import print_json
+    from fogbench.cli.progress import progress_bar
     from fogbench.core.text import printable
     from fogbench.report.folder import check_folder, report_folder
     from fogbench.report.site import check_team, write_report, write_tour

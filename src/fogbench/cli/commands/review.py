@@ -16,7 +16,8 @@ def command(
     as_json: flags.AsJson = False,
 ) -> None:
     """Say what each move lost, and which mistakes each agent makes."""
-    from fogbench.cli.output import console, print_json, progress_bar
+    from fogbench.cli.output import console, print_json
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.review import show_review
     from fogbench.reviews.whole_run import review
 

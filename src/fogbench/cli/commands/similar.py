@@ -1,19 +1,17 @@
 """`fogbench similar`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from fogbench.cli import flags
 
 
 def command(
     world: flags.WorldName,
-    submissions: Annotated[
-        Path,
-        Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download."),
-    ],
+    submissions: flags.Submissions,
     given: Annotated[
         list[Path] | None,
         Option(
@@ -31,9 +29,8 @@ def command(
     as_json: flags.AsJson = False,
 ) -> None:
     """List the pairs of submissions that share code. No code is run, and no mark changes."""
-    import sys
-
-    from fogbench.cli.output import console, print_json, progress_bar
+    from fogbench.cli.output import console, print_json
+    from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.similarity import show_similarity
     from fogbench.core.registry import world_spec
     from fogbench.core.text import at_home, printable
@@ -45,8 +42,8 @@ def command(
     spec = world_spec(world)
     if out:
         check_folder(out := at_home(out))
-    intake = take_in(spec, submissions)
     with progress_bar("Reading") as progress:
+        intake = take_in(spec, submissions)
         least_share = least / 100 if least else LEAST_SHARE
         found = find_similar(spec, intake, given or (), least_share, progress)
     if as_json:

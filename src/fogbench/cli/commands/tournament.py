@@ -1,20 +1,18 @@
 """`fogbench tournament`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from fogbench.cli import flags, intake_flags
+from fogbench.cli import flags
 from fogbench.cli.hash_seed import pin_hash_seed
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 
 
 def command(
-    submissions: Annotated[
-        Path,
-        Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download."),
-    ],
+    submissions: flags.Submissions,
     games: Annotated[
         int, Option(metavar="N", help="Games for each ordered pair, on each maze.")
     ] = 1,
@@ -49,8 +47,8 @@ def command(
     freeze: Annotated[
         bool, Option("--freeze", help="Once it is finished, refuse any change to this run.")
     ] = False,
-    strict: intake_flags.Strict = False,
-    dry_run: intake_flags.DryRun = False,
+    strict: flags.Strict = False,
+    dry_run: flags.DryRun = False,
     jobs: flags.Jobs = None,
     scheduler: flags.Scheduler = None,
     isolate: flags.Isolate = None,
@@ -61,9 +59,8 @@ def command(
 ) -> None:
     """Play a class's hide-and-seek submissions against each other, and rank them."""
     pin_hash_seed([], always=isolate is False)
-    import sys
-
-    from fogbench.cli.output import console, print_json, progress_bar, reserve_stdout
+    from fogbench.cli.output import console, print_json, reserve_stdout
+    from fogbench.cli.progress import StatusLine, progress_bar
     from fogbench.cli.views.intake import show_intake, show_notes
     from fogbench.cli.views.tournament import show_tournament
     from fogbench.core.options import split_assignments
@@ -82,7 +79,8 @@ def command(
 
         check_folder(public := at_home(public))
     stdout = reserve_stdout()
-    intake = take_in(world_spec(WORLD), submissions, strict=strict)
+    with StatusLine("Unpacking"):
+        intake = take_in(world_spec(WORLD), submissions, strict=strict)
     if dry_run:
         for team in intake.entrants:
             warn_of_missing_imports(team)

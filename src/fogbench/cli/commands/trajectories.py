@@ -23,11 +23,12 @@ def command(
 ) -> None:
     """Write a run's observations, actions and rewards as NumPy arrays, for imitation."""
     from fogbench.cli.output import print_json
+    from fogbench.cli.progress import StatusLine
     from fogbench.runs.results.trajectories import write_trajectories
     from fogbench.runs.store.reader import open_run
 
     out = at_home(out or run.with_suffix(".npz"))
-    with open_run(run) as stored:
+    with open_run(run) as stored, StatusLine("Replaying"):
         played = stored.trajectories(
             agent, role=role, last_action=last_action, belief=belief, full_state=full_state
         )

@@ -7,6 +7,7 @@ from typing import IO
 
 from rich.console import Console
 
+from fogbench.cli.progress import StatusLine
 from fogbench.cli.views.evaluation import show_fault
 from fogbench.core.capabilities.trace import TRACE
 from fogbench.core.episode import Frame
@@ -20,6 +21,7 @@ from fogbench.runs.results.formatting import amount
 @dataclass(frozen=True)
 class EpisodeView:
     screen: Console
+    status: StatusLine
     delay: float = 0.0
     view: Role | None = None
     """Whose view is drawn. None draws the truth."""
@@ -27,9 +29,11 @@ class EpisodeView:
     def __call__(self, world: AnyWorld, frame: Frame) -> None:
         if frame.outcome is not None and not frame.actions:
             return
-        self.screen.print(printable(step_in_words(world, frame)), style="bold", soft_wrap=True)
-        self.screen.print(printable(world.picture(frame.state, self.view)) + "\n", soft_wrap=True)
-        time.sleep(self.delay)
+        picture = world.picture(frame.state, self.view)
+        with self.status.paused():
+            self.screen.print(printable(step_in_words(world, frame)), style="bold", soft_wrap=True)
+            self.screen.print(printable(picture) + "\n", soft_wrap=True)
+            time.sleep(self.delay)
 
 
 def show_result(

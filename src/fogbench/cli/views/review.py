@@ -1,12 +1,12 @@
 """A review in the terminal: of a whole run, or of the episode that was just played."""
 
-import shlex
 from collections.abc import Collection
 from pathlib import Path
 
 from rich.console import Console
 
-from fogbench.cli.output import table
+from fogbench.cli.output import command_line, table
+from fogbench.cli.progress import StatusLine
 from fogbench.core.capabilities.judge import FAULT, JUDGE
 from fogbench.core.spec import Metric
 from fogbench.core.text import printable
@@ -44,8 +44,8 @@ def show_review(screen: Console, review: Review, run: Path | None) -> None:
 def point_to_review(screen: Console, evaluation: Evaluation, run: Path | None) -> None:
     if evaluation.exact or not evaluation.settings.spec.find(JUDGE):
         return
-    how = shlex.quote(str(run)) if run else "RUN, after an eval with --out RUN"
-    screen.print(printable(f"\nTo see why an agent loses: fogbench review {how}"), soft_wrap=True)
+    how = command_line("review", run or "RUN") + ("" if run else ", after an eval with --out RUN")
+    screen.print(f"\nTo see why an agent loses: {how}", soft_wrap=True)
 
 
 def show_worst_moves(
@@ -63,7 +63,8 @@ def show_worst_moves(
 def _show_episode(
     screen: Console, reviewer: Reviewer, playthrough: Playthrough, role: Role, resigned: bool
 ) -> None:
-    mistakes = reviewer.mistakes(playthrough.frames, role, playthrough.episode.faults)
+    with StatusLine("Judging the moves"):
+        mistakes = reviewer.mistakes(playthrough.frames, role, playthrough.episode.faults)
     mistakes = [mistake for mistake in mistakes if not (resigned and mistake.kind == FAULT)]
     whose = f" of {playthrough.agents[role]} as {role}" if len(playthrough.agents) > 1 else ""
     basis = f"judged against {reviewer.judge.basis}"
@@ -123,8 +124,8 @@ def _show_worst(screen: Console, agent: AgentReview, run: Path | None, count: in
     if run is None:
         return
     first = agent.worst[0]
-    words = ["--run", str(run), *first.agents.values(), "--episode", str(first.episode)]
-    screen.print(printable(f"Watch the first: fogbench play {shlex.join(words)}"), soft_wrap=True)
+    watch = command_line("play", "--run", run, *first.agents.values(), "--episode", first.episode)
+    screen.print(f"Watch the first: {watch}", soft_wrap=True)
 
 
 def _against(move: WorstMove, role: Role) -> str:

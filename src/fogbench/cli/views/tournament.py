@@ -1,12 +1,12 @@
 """A tournament as tables."""
 
-import shlex
+import math
 from collections import Counter
 from pathlib import Path
 
 from rich.console import Console
 
-from fogbench.cli.output import table
+from fogbench.cli.output import command_line, table
 from fogbench.core.faults import Fault
 from fogbench.core.text import printable, shortened
 from fogbench.course.ladder.nights import Night
@@ -15,6 +15,7 @@ from fogbench.course.tournament.results import Tournament
 
 _LONGEST_COLUMN_NAME = 7
 _MOST_MAZES_SHOWN = 10
+_ENOUGH_GAMES_A_PAIR = 10
 
 
 def show_tournament(screen: Console, result: Tournament, run: Path) -> None:
@@ -82,12 +83,15 @@ def _show_standings(screen: Console, result: Tournament) -> None:
         )
     screen.print("Ranking: by wins, then by seek steps less hide steps, lowest first", style="bold")
     screen.print(standings)
-    if not has_intervals:
-        screen.print(
-            "\nOne game a pair ranks noisily. To see which places are real, "
-            "use --games 10 --set starts=random.",
-            soft_wrap=True,
+    if result.games_per_pair < _ENOUGH_GAMES_A_PAIR:
+        doubt = (
+            f"With {result.games_per_pair} games a pair, the intervals are too narrow."
+            if has_intervals
+            else "One game a pair ranks noisily."
         )
+        games = math.ceil(_ENOUGH_GAMES_A_PAIR / (len(result.settings.files) or 1))
+        advice = f"To see which places are real, use --games {games} --set starts=random."
+        screen.print(f"\n{doubt} {advice}", soft_wrap=True)
 
 
 def _show_pairs(screen: Console, result: Tournament) -> None:
@@ -137,10 +141,8 @@ def _show_forfeits(screen: Console, result: Tournament, run: Path) -> None:
             first.setdefault((game.team(fault.role), fault.kind), (game, fault))
     if not counts:
         return
-    command = f"fogbench play --run {shlex.quote(run.as_posix())} --episode N"
-    screen.print(
-        printable(f"Forfeits. See one again with: {command}"), style="bold", soft_wrap=True
-    )
+    command = command_line("play", "--run", run, "--episode", "N")
+    screen.print(f"Forfeits. See one again with: {command}", style="bold", soft_wrap=True)
     for team, kind in sorted(counts, key=lambda key: result.teams.index(key[0])):
         game, fault = first[team, kind]
         line = (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from rich.progress import Progress, TimeElapsedColumn
+from rich.progress import Progress, SpinnerColumn
 
 from fogbench.cli.output import console
 
@@ -26,7 +26,8 @@ def progress_bar(description: str) -> Iterator[Callable[[float, float], None]]:
             yield status.update
         return
 
-    columns = (*Progress.get_default_columns(), "after", TimeElapsedColumn())
+    # The spinner shows life while one long episode holds the bar still.
+    columns = (SpinnerColumn("line"), *Progress.get_default_columns())
     with Progress(*columns, console=console(sys.stderr), transient=True) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

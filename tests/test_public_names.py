@@ -4,6 +4,7 @@ import doctest
 import inspect
 import re
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -44,3 +45,14 @@ def test_its_example_runs(name, tmp_path, monkeypatch):
 def test_a_function_explains_each_argument_and_its_result(name):
     explained = re.findall(r"^ *(\w+):", PUBLIC[name].__doc__, re.M)
     assert {*inspect.signature(PUBLIC[name]).parameters, "Returns"} <= set(explained)
+
+
+@pytest.mark.parametrize("module", PUBLIC_MODULES)
+def test_the_manual_names_each_one(module):
+    page = (Path(__file__).parent.parent / "docs" / "python.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.*?) \| (.*) \|$", page, re.M)
+    if module == "fogbench":
+        listed = " ".join(names for names, _ in rows)
+    else:
+        listed = dict(rows)[f"`{module}`"]
+    assert set(import_module(module).__all__) - set(re.findall(r"`(\w+)[`(]", listed)) == set()

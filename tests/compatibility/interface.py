@@ -14,7 +14,7 @@ from typer.main import get_command
 
 import fogbench
 from fogbench.cli.main import build_app
-from fogbench.core.registry import world_spec
+from fogbench.core.registry import builtin_agents, world_spec
 from fogbench.runs.store.reader import Run
 
 RECORD = Path(__file__).with_name("interface.txt")
@@ -42,9 +42,14 @@ RESULTS = (
     "core.episode:Frame",
     "core.faults:Fault",
     "core.faults:FaultKind",
+    "course.ladder.nights:Night",
+    "course.ladder.nights:Place",
     "course.tournament.games:Game",
     "course.tournament.results:Tournament",
     "course.tournament.standings:Standing",
+    "reviews.result:AgentReview",
+    "reviews.result:KindTotal",
+    "reviews.result:WorstMove",
     "runs.store.plan:Settings",
     "runs.playthrough:Playthrough",
     "runs.store.reader:Result",
@@ -54,6 +59,11 @@ RESULTS = (
     "runs.results.summary:AgentSummary",
     "runs.results.summary:Comparison",
     "runs.results.summary:Evaluation",
+    "runs.results.trajectories:Trajectory",
+)
+RUN_MEMBERS = (
+    *("settings", "lineups", "results", "episode", "replay", "freeze", "close"),
+    *("to_dataframe", "trajectories"),
 )
 
 
@@ -79,7 +89,7 @@ def _worlds():
         yield from (f"{name} role {role}" for role in world["roles"])
         yield from (f"{name} metric {metric['name']}" for metric in world["metrics"])
         yield from (f"{name} option {option['name']}" for option in world["options"])
-        for agent, builtin in world_spec(name).agents.items():
+        for agent, builtin in builtin_agents(world_spec(name)).items():
             yield f"{name} agent {agent}"
             for option in inspect.signature(builtin.load()).parameters.values():
                 if option.default is not option.empty:
@@ -98,8 +108,9 @@ def _python():
         path, name = f"fogbench.{target}".split(":")
         # Users get these from functions, so their modules are free to move.
         yield from _facts(name, getattr(import_module(path), name))
-    for name in ("settings", "lineups", "results", "episode", "replay", "freeze", "close"):
+    for name in RUN_MEMBERS:
         yield from _facts(f"Run.{name}", getattr(Run, name))
+    yield from _facts("LanguageModel.ask", fogbench.LanguageModel.ask)
 
 
 def _facts(name, value):
@@ -109,7 +120,7 @@ def _facts(name, value):
             if getattr(own, "__module__", None) == value.__name__ and inspect.isclass(own):
                 yield from _facts(f"{name}.{member}", own)
     elif value is Run:
-        return  # Only the methods that `_python` lists are public.
+        return  # Only the methods that `RUN_MEMBERS` lists are public.
     elif inspect.isclass(value) and value.__module__.startswith("fogbench"):
         fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
         members = {*vars(value), *(field.name for field in fields)}

@@ -124,3 +124,16 @@ def test_the_csv_file_spares_a_run_that_is_named_from_home(cli, tmp_path):
     home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
     refused = cli("eval", "wumpus", "--out=~/run", "--csv=run", status=2, env=home)
     assert "would be overwritten" in refused.stderr
+
+
+def test_a_team_that_lacked_a_module_plays_again_once_it_is_installed(cli, write, monkeypatch):
+    write("class/ann/agent.py", f"import absent_from_eval{shooter(1)}")
+    command = ["eval", "wumpus", "--submissions", "class", *QUICK, "--no-isolate", "--json"]
+    assert "imports absent_from_eval" in cli(*command, "--dry-run").stderr
+    first = cli(*command, "--out", "a.fog")
+    assert "Team ann: agent.py, line 1, imports absent_from_eval" in first.stderr
+    assert json.loads(first.stdout)["agents"][0]["faults"] == 2
+
+    monkeypatch.syspath_prepend(write("site/absent_from_eval.py", "").parent)
+    (ann,) = json.loads(cli(*command, "--out", "a.fog").stdout)["agents"]
+    assert (ann["faults"], ann["metrics"]["return"]["mean"]) == (0, -13)

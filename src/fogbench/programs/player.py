@@ -37,6 +37,17 @@ def episodes_per_program(spec: WorldSpec) -> int:
 class ProgramPlayer(Player):
     """Keeps its program from one episode to the next, until it is closed or has a fault."""
 
+    # Each episode sets these anew.
+    _failed: bool
+    _was_kept: bool
+    """Whether the process is that of the episode before, and has yet to answer in this one."""
+    _next_seconds: float
+    _slowest_move: float
+    _explanation: Json
+    _explained: int
+    """The characters of this episode's explanations so far."""
+    _result: dict[str, Json]
+
     def __init__(self, spec: WorldSpec, entrant: Entrant, isolation: Isolation) -> None:
         self.episodes_per_process = episodes_per_program(spec)
         self._spec = spec
@@ -46,6 +57,7 @@ class ProgramPlayer(Player):
         self._built: tuple[Recipe, PrivateCopy] | None = None
         self._unbuildable: AgentFailure | None = None
         self._session: ProgramSession | None = None
+        self._unread = b""
         self._playing = False
         self._briefing = Briefing("", None, 0, 0)
         self._read = partial(messages.read_answer, actions=spec.actions)
@@ -57,8 +69,8 @@ class ProgramPlayer(Player):
             self._write_known.cache_clear()
         self._briefing = briefing
         self._playing, self._failed = True, False
-        self._slowest_move, self._explained = 0.0, 0
-        self._result: dict[str, Json] = {"outcome": "stopped", "return": 0}
+        self._slowest_move, self._explanation, self._explained = 0.0, None, 0
+        self._result = {"outcome": "stopped", "return": 0}
         self._was_kept = self._session is not None
         try:
             self._start_episode()

@@ -46,5 +46,5 @@ def test_another_handler_is_no_fallback(write):
 
 
 def test_the_remedy_names_the_extra_that_has_the_module():
-    assert '".[class]"' in str(MissingImport("torch", "agent.py", 1))
-    assert "[class]" not in str(MissingImport("tensorflow", "agent.py", 1))
+    assert "pip install scikit-learn" in str(MissingImport("sklearn", "agent.py", 1))
+    assert "extra" not in str(MissingImport("tensorflow", "agent.py", 1))

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fogbench.cli import flags
+from fogbench.cli.hash_seed import pin_hash_seed
 
 
 def command(
@@ -24,6 +25,7 @@ def command(
     as_json: flags.AsJson = False,
 ) -> None:
     """Measure what each part of an agent is worth, by switching off one at a time."""
+    pin_hash_seed(baselines or [])
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.evaluation import show_evaluation

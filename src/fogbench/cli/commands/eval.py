@@ -59,31 +59,32 @@ def command(
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.progress import StatusLine, progress_bar
     from fogbench.cli.views.evaluation import show_evaluation
-    from fogbench.cli.views.intake import show_intake, show_notes
+    from fogbench.cli.views.intake import show_dry_run, show_notes
     from fogbench.cli.views.review import point_to_review
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
     from fogbench.course.checks.completeness import record_checks
+    from fogbench.course.checks.imports import as_it_runs_here
     from fogbench.course.intake.teams import take_in
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.execute.choose import choose_executor
     from fogbench.runs.store.reader import open_run
 
     stdout = reserve_stdout()
-    with StatusLine("Unpacking"):
-        intake = take_in(world_spec(world), submissions, strict=strict) if submissions else None
-    if intake and dry_run:
-        return (
-            print_json(intake.to_json(), stdout)
-            if as_json
-            else show_intake(console(stdout), intake)
-        )
-    if intake:
+    intake, teams = None, []
+    if submissions:
+        spec = world_spec(world)
+        with StatusLine("Unpacking"):
+            intake = take_in(spec, submissions, strict=strict)
+        if dry_run:
+            show_dry_run(spec, intake, stdout, as_json=as_json)
+            return
         show_notes(console(sys.stderr), intake)
+        teams = [as_it_runs_here(spec, team) for team in intake.entrants]
     with progress_bar("Playing") as progress:
         evaluation = evaluate(
             world,
-            [*(intake.entrants if intake else ()), *(agents or ())],
+            [*teams, *(agents or ())],
             n=n,
             options=split_assignments(assignments or []),
             seed=seed,
@@ -103,9 +104,10 @@ def command(
         with open_run(out) as run, progress_bar("Checking") as progress:
             intake.keep_in(run)
             # A check would ask the model outside the run's caps, so there the episodes stand in.
-            record_checks(run, [] if llm else intake.entrants, progress)
+            record_checks(run, [] if llm else teams, progress)
     if as_json:
         found = {"intake": intake.to_json()} if intake else {}
-        return print_json(evaluation.to_json() | found, stdout)
-    show_evaluation(console(stdout), evaluation)
-    return point_to_review(console(stdout), evaluation, out)
+        print_json(evaluation.to_json() | found, stdout)
+    else:
+        show_evaluation(console(stdout), evaluation)
+        point_to_review(console(stdout), evaluation, out)

@@ -71,22 +71,13 @@ def command(
     from fogbench.course.grading.grade import grade
     from fogbench.course.grading.scheme import Scheme, read_scheme
     from fogbench.course.grading.sheets import Columns, Sheet
-    from fogbench.course.grading.workbooks import check_workbook_path, is_workbook
     from fogbench.course.intake.platforms import MOODLE
     from fogbench.report.feedback import check_feedback_path, write_feedback
-    from fogbench.runs.results.csv_files import check_csv_paths, replacing, write_csv
+    from fogbench.runs.results.csv_files import replacing, write_csv
 
     stdout = reserve_stdout()
     given = Sheet(sheet, Columns(column, id_column, group_column)) if sheet else None
-    suffix = sheet.suffix if sheet and is_workbook(sheet) else ".csv"
-    filled_path = sheet and (out or sheet.with_name(f"{sheet.stem}-filled{suffix}"))
-    plain_paths = [path for path in (csv, None if sheet else out) if path]
-    kept = [*runs, scheme, sheet, groups]
-    if sheet and filled_path and is_workbook(sheet):
-        check_workbook_path(filled_path, sheet, kept)
-        check_csv_paths(plain_paths, kept)
-    else:
-        check_csv_paths([filled_path, *plain_paths], kept)
+    filled_path, plain_paths = _files_to_write(sheet, out, csv, [*runs, scheme, sheet, groups])
     if feedback_files:
         check_feedback_path(feedback_files := at_home(feedback_files))
     with progress_bar("Checking") as progress:
@@ -110,10 +101,9 @@ def command(
             write_feedback(runs, marks, feedback_files, people, progress)
     if as_json:
         about = filled and {"file": str(filled_path), **filled.to_json()}
-        return print_json(
-            marks.to_json() | {"sheet": about, "feedback": feedback_files and str(feedback_files)},
-            stdout,
-        )
+        written = {"sheet": about, "feedback": feedback_files and str(feedback_files)}
+        print_json(marks.to_json() | written, stdout)
+        return
     screen = console(stdout)
     show_marks(screen, marks)
     if filled and filled_path:
@@ -122,4 +112,21 @@ def command(
         screen.print(printable(f"Wrote {path}."), style="bold", soft_wrap=True)
     if feedback_files:
         show_feedback(screen, feedback_files, for_moodle=people is not None)
-    return None
+
+
+def _files_to_write(
+    sheet: Path | None, out: Path | None, csv: Path | None, keep: list[Path | None]
+) -> tuple[Path | None, list[Path]]:
+    """Where the filled sheet and the plain CSV files go. None may overwrite a file in `keep`."""
+    from fogbench.course.grading.workbooks import check_workbook_path, is_workbook
+    from fogbench.runs.results.csv_files import check_csv_paths
+
+    plain = [path for path in (csv, None if sheet else out) if path]
+    if sheet and is_workbook(sheet):
+        copy = out or sheet.with_name(f"{sheet.stem}-filled{sheet.suffix}")
+        check_workbook_path(copy, sheet, keep)
+        check_csv_paths(plain, keep)
+        return copy, plain
+    filled = sheet and (out or sheet.with_name(f"{sheet.stem}-filled.csv"))
+    check_csv_paths([filled, *plain], keep)
+    return filled, plain

@@ -61,7 +61,7 @@ def command(
     pin_hash_seed([], always=isolate is False)
     from fogbench.cli.output import console, print_json, reserve_stdout
     from fogbench.cli.progress import StatusLine, progress_bar
-    from fogbench.cli.views.intake import show_intake, show_notes
+    from fogbench.cli.views.intake import show_dry_run, show_notes
     from fogbench.cli.views.tournament import show_tournament
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
@@ -69,7 +69,7 @@ def command(
     from fogbench.course.intake.teams import take_in
     from fogbench.course.tournament.games import WORLD
     from fogbench.course.tournament.result_files import write_games, write_standings
-    from fogbench.course.tournament.round_robin import tournament, warn_of_missing_imports
+    from fogbench.course.tournament.round_robin import tournament
     from fogbench.runs.execute.choose import choose_executor
     from fogbench.runs.results.csv_files import check_csv_paths
 
@@ -79,15 +79,11 @@ def command(
 
         check_folder(public := at_home(public))
     stdout = reserve_stdout()
+    spec = world_spec(WORLD)
     with StatusLine("Unpacking"):
-        intake = take_in(world_spec(WORLD), submissions, strict=strict)
+        intake = take_in(spec, submissions, strict=strict)
     if dry_run:
-        for team in intake.entrants:
-            warn_of_missing_imports(team)
-        if as_json:
-            print_json(intake.to_json(), stdout)
-        else:
-            show_intake(console(stdout), intake)
+        show_dry_run(spec, intake, stdout, as_json=as_json)
         return
     show_notes(console(sys.stderr), intake)
     with progress_bar("Playing") as progress:

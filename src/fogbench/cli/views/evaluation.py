@@ -27,9 +27,10 @@ def show_evaluation(screen: Console, evaluation: Evaluation) -> None:
         title = f"{spec.name}: exact means over every world, with no sampling error"
     else:
         episodes = max((agent.episodes for agent in evaluation.agents), default=0)
-        title = (
-            f"{spec.name}: means of {episodes:,} episodes with 95% intervals, seed {settings.seed}"
+        shown = (
+            "1 episode" if episodes == 1 else f"means of {episodes:,} episodes with 95% intervals"
         )
+        title = f"{spec.name}: {shown}, seed {settings.seed}"
     title += f", as {settings.scored_role}" if len(spec.roles) > 1 else ""
     title += f" against {printable(evaluation.against)}" if evaluation.against else ""
     title += f", isolation {settings.isolation.tier}" if settings.isolation else ""

@@ -1,15 +1,27 @@
 """What was found in a class's download, for `tournament` and `eval --submissions`."""
 
+from typing import IO
+
 from rich.console import Console
 
-from fogbench.cli.output import table
+from fogbench.cli.output import console, print_json, table
+from fogbench.core.spec import WorldSpec
 from fogbench.core.text import printable
+from fogbench.course.checks.imports import warn_of_missing_imports
 from fogbench.course.intake.teams import Intake, Team, identical_notice
 from fogbench.loading.submissions import listed
 
 
-def show_intake(screen: Console, intake: Intake) -> None:
-    """Every team, for a dry run."""
+def show_dry_run(spec: WorldSpec, intake: Intake, file: IO[str], *, as_json: bool) -> None:
+    for team in intake.entrants:
+        warn_of_missing_imports(spec, team)
+    if as_json:
+        print_json(intake.to_json(), file)
+    else:
+        _show_teams(console(file), intake)
+
+
+def _show_teams(screen: Console, intake: Intake) -> None:
     screen.print(_heading(intake) + "\n", style="bold", soft_wrap=True)
     teams = table("team", "upload", "notes", left=3)
     for team in intake.teams:

@@ -4,6 +4,8 @@ import ast
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +17,13 @@ from fogbench.loading.scripts import script_text
 
 _LARGEST_SOURCE = 1_000_000
 """A longer file is a table of data, and its tree would take a hundred times its size."""
-_IN_THE_CLASS_EXTRA = ("onnxruntime", "pandas", "sklearn", "torch")
+_IN_THE_CLASS_EXTRA = {
+    "onnxruntime": "onnxruntime",
+    "pandas": "pandas",
+    "sklearn": "scikit-learn",
+    "torch": "torch",
+}
+"""Each module's package."""
 _NEVER_TRUE = ("__name__ == '__main__'", "TYPE_CHECKING", "typing.TYPE_CHECKING")
 _CATCHES_IMPORTS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
@@ -29,8 +37,8 @@ class MissingImport(NamedTuple):
 
     def __str__(self) -> str:
         remedy = (
-            'Install it with Fogbench\'s extra: pip install ".[class]"'
-            if self.module in _IN_THE_CLASS_EXTRA
+            f"Install Fogbench's extra 'class', or only this: pip install {package}"
+            if (package := _IN_THE_CLASS_EXTRA.get(self.module))
             else "Install it, or add it to the submission."
         )
         return (
@@ -57,6 +65,23 @@ def missing_imports(spec: WorldSpec, entrant: Entrant) -> list[MissingImport]:
                     where = file.relative_to(root).as_posix()
                     missing[top] = MissingImport(top, where, node.lineno)
     return list(missing.values())
+
+
+def warn_of_missing_imports(spec: WorldSpec, team: Entrant) -> list[str]:
+    """Warns of each module that the team imports and this machine lacks. Returns their names."""
+    missing = missing_imports(spec, team)
+    for each in missing:
+        warnings.warn(f"Team {team.name}: {each}", stacklevel=1)
+    return [each.module for each in missing]
+
+
+def as_it_runs_here(spec: WorldSpec, team: Entrant) -> Entrant:
+    """Adds a team's missing modules to its hash, so that it plays again once they are installed."""
+    missing = warn_of_missing_imports(spec, team)
+    if not missing:
+        return team
+    identity = ascii([team.content_hash, *missing])
+    return replace(team, content_hash=sha256(identity.encode()).hexdigest())
 
 
 def _own_modules(files: list[Path], root: Path) -> dict[str, list[Path]]:

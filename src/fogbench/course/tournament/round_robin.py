@@ -1,9 +1,7 @@
 """`tournament`: every team seeks every other, and hides from it."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from itertools import permutations
 from os import PathLike
 
@@ -11,7 +9,7 @@ from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import secret_seed
-from fogbench.course.checks.imports import missing_imports
+from fogbench.course.checks.imports import as_it_runs_here
 from fogbench.course.intake.teams import Intake, take_in
 from fogbench.course.ladder.budget import check_budget, play_within_budget
 from fogbench.course.ladder.nights import keep_budget
@@ -132,7 +130,8 @@ def _enter_teams(
     isolate: bool | None,
     llm: ModelSource | None,
 ) -> list[Entrant]:
-    teams = resolve_entrants(world_spec(WORLD), [*intake.entrants, *as_sources(add)], isolate, llm)
+    spec = world_spec(WORLD)
+    teams = resolve_entrants(spec, [*intake.entrants, *as_sources(add)], isolate, llm)
     if isolate is None:
         teams = [team.with_isolation(True) if team.file else team for team in teams]
     names = [team.name for team in teams]
@@ -143,21 +142,4 @@ def _enter_teams(
             f"A tournament needs at least two teams, and has {len(teams)}. "
             "Add a built-in agent, as in --add greedy."
         )
-    return [_as_it_runs_here(team) for team in teams]
-
-
-def _as_it_runs_here(team: Entrant) -> Entrant:
-    """Adds a team's missing modules to its hash, so that it plays again once they are installed."""
-    missing = warn_of_missing_imports(team)
-    if not missing:
-        return team
-    identity = ascii([team.content_hash, *missing])
-    return replace(team, content_hash=sha256(identity.encode()).hexdigest())
-
-
-def warn_of_missing_imports(team: Entrant) -> list[str]:
-    """Warns of each module that the team imports and this machine lacks. Returns their names."""
-    missing = missing_imports(world_spec(WORLD), team)
-    for each in missing:
-        warnings.warn(f"Team {team.name}: {each}", stacklevel=1)
-    return [each.module for each in missing]
+    return [as_it_runs_here(spec, team) for team in teams]

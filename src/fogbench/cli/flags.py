@@ -7,7 +7,11 @@ from typer import Argument, Option
 
 WorldName = Annotated[str, Argument(metavar="WORLD", help="See `fogbench list`.")]
 Submissions = Annotated[
-    Path, Argument(help="A folder of teams' folders or zips, or Moodle's or Canvas's download.")
+    Path,
+    Argument(
+        metavar="SUBMISSIONS",
+        help="A folder of teams' folders or zips, or Moodle's or Canvas's download.",
+    ),
 ]
 Strict = Annotated[
     bool, Option("--strict", help="Let teams forfeit that depart from the statement's naming.")

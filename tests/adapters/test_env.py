@@ -187,3 +187,9 @@ def test_each_human_window_shows_its_own_world(monkeypatch):
     surface = shown.unwrapped._simulation.renderer._window._window.get_surface()
     assert (pygame.surfarray.array3d(surface).swapaxes(0, 1) == twin.render()).all()
     shown.close()
+
+
+def test_a_folder_of_files_is_refused_with_the_remedy(write):
+    cave = write("caves/one.txt", "size 4\nwumpus 3 3\ngold 2 2")
+    with pytest.raises(InputError, match=r"one file and not a folder.*such as one\.txt"):
+        gymnasium.make(WUMPUS, cave=cave.parent)

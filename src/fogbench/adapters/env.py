@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from fogbench.adapters.rendering import RENDER_FPS, RENDER_MODES
 from fogbench.adapters.setup import Setup
 from fogbench.adapters.simulation import Simulation
-from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 
 if TYPE_CHECKING:
@@ -107,10 +106,9 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
 
 def _opponents(setup: Setup, role: str, against: "AgentSource | None") -> list["Opponent"]:
+    setup.check_opponent(against)
     others = [other for other in setup.spec.roles if other != role]
     if not others:
-        if against is not None:
-            raise InputError(f"{setup.world} has only one role, so leave out against.")
         return []
 
     from fogbench.adapters.opponent import Opponent

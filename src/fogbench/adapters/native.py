@@ -81,10 +81,9 @@ def _roles(
 
 
 def _opponent(setup: Setup, against: AgentSource | None) -> Entrant | None:
+    setup.check_opponent(against)
     if against is None:
         return None
-    if len(setup.spec.roles) == 1:
-        raise InputError(f"{setup.world} has only one role, so leave out against.")
     from fogbench.loading.resolve import resolve_entrant
 
     return resolve_entrant(setup.spec, against)

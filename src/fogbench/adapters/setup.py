@@ -7,6 +7,7 @@ from typing import Any
 
 from fogbench.core.capabilities.spaces import SPACES, Spaces
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.file_sets import file_names, written_options
 from fogbench.core.options import SWITCH, Kind, Options, read_options, read_value, whole_number
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
@@ -44,7 +45,7 @@ class Setup:
             limit = read_value("max_episode_steps", _STEP_LIMIT, max_episode_steps)
             if own_limit:
                 options = {own_limit: limit, **options}
-        checked = read_options(spec.options, options)
+        checked = _read_options(spec, options)
         if own_limit and limit and limit < getattr(checked, own_limit):
             checked = read_options(spec.options, {**options, own_limit: limit})
         return cls(world, checked, limit, Extras(**asked))
@@ -63,8 +64,24 @@ class Setup:
             raise unknown_name(f"role in {self.world}:", str(role), self.spec.roles)
         return role or self.spec.roles[0]
 
+    def check_opponent(self, against: object) -> None:
+        if against is not None and len(self.spec.roles) == 1:
+            raise InputError(f"{self.world} has only one role, so leave out against.")
+
     def new_world(self) -> AnyWorld:
         return self.spec.rules[self.spec.rules_version](self.options)
+
+
+def _read_options(spec: WorldSpec, given: Mapping[str, Any]) -> Options:
+    try:
+        return read_options(spec.options, given)
+    except InputError:
+        if files := file_names(written_options(spec.options, given)):
+            raise InputError(
+                "An environment takes one file and not a folder, since its spaces may depend on "
+                f"the file. Make one for each file, such as {files[0]}."
+            ) from None
+        raise
 
 
 def as_reset_options(given: object) -> dict[str, Any]:

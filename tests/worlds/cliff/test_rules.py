@@ -10,6 +10,7 @@ from fogbench.core.options import read_options
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO
 from fogbench.worlds.cliff.board import CREDITS, FLOOR, window
+from fogbench.worlds.cliff.keyboard import controls
 from fogbench.worlds.cliff.options import CliffOptions
 from fogbench.worlds.cliff.rules import Action, CliffWorld
 
@@ -145,3 +146,10 @@ def test_a_run_keeps_the_layout_of_its_seed():
 def test_a_bad_option_is_named_with_what_is_allowed(name, value, allowed):
     with pytest.raises(fogbench.InputError, match=f"{name} cannot be .* It must be {allowed}"):
         read_options(CliffOptions, {name: value})
+
+
+@pytest.mark.parametrize("forbidden", [False, True])
+def test_a_person_has_a_key_to_stay_only_where_that_is_allowed(forbidden):
+    world = CliffWorld(CliffOptions(disable_no_op_act=forbidden))
+    actions = controls(world, SOLO).keys(world.start(Rng(0))).values()
+    assert set(Action) - set(actions) == ({Action.STAY} if forbidden else set())

@@ -3,7 +3,7 @@ import pytest
 import fogbench
 from fogbench.worlds.hideseek.agents.knowledge import Knowledge
 from fogbench.worlds.hideseek.rules import ENEMY
-from fogbench.worlds.hideseek.whereabouts import Side, Whereabouts
+from fogbench.worlds.hideseek.whereabouts import Viewpoint, Whereabouts
 
 # It has no border, so a careless shift would wrap from one row to the next.
 OPEN_MAZE = "P..#....\n.#...##.\n...#....\n.#...#..\n...#...G\n"
@@ -25,7 +25,7 @@ def test_it_equals_the_plain_knowledge_and_holds_the_enemy(role, options, write)
         options = {**options, "maze": write("maze.txt", options["maze"])}
     game = fogbench.play("hideseek", "random", "random", options={**options, "max_steps": 40})
     with game.settings.open_world() as world:
-        side = Side(world, role)
+        side = Viewpoint(world, role)
         quick, plain = Whereabouts(side), Knowledge(world.rules, role)
         for frame in game.frames:
             enemy = frame.state.position(ENEMY[role])

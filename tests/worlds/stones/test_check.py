@@ -12,7 +12,7 @@ from fogbench.worlds.stones.agents import bdi
 from fogbench.worlds.stones.bridges import Bridges
 from fogbench.worlds.stones.land import START, Land, distance
 from fogbench.worlds.stones.land_generator import DEFAULT_LAND
-from fogbench.worlds.stones.marking.judges import judge
+from fogbench.worlds.stones.marking.departures import judge
 from fogbench.worlds.stones.marking.questions import answer
 from fogbench.worlds.stones.marking.situations import lands, situations
 

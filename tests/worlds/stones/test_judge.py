@@ -63,3 +63,11 @@ def test_a_fault_loses_the_cycles_left(options):
     assert [(m.kind, m.loss) for m in judged("stones", scripted(*FETCH), **options)] == [
         ("fault", 15)
     ]
+
+
+def test_waiting_in_the_wrong_place_names_the_better_step(write):
+    no_stones = write("none.csv", "cycle,x,y\n")
+    (idling,) = judged("stones", scripted(*["stay"] * 10), schedule=no_stones, max_cycles=10)
+    x, y = idling.better.cell
+    assert (x, y) != (1, 1)
+    assert idling.words.endswith(f"better to move to ({x},{y}) and wait for a new stone.")

@@ -9,8 +9,8 @@ from fogbench.core.scene import Label, Tiles
 from fogbench.core.world import SOLO
 from fogbench.worlds.wumpus.board import Board, Cave
 from fogbench.worlds.wumpus.commentary import moments
-from fogbench.worlds.wumpus.drawing import percent
 from fogbench.worlds.wumpus.options import WumpusOptions
+from fogbench.worlds.wumpus.risks import percent
 from fogbench.worlds.wumpus.rules import Action, State, WumpusWorld
 
 LETTERS = dict(zip("flrgs", Action, strict=True))

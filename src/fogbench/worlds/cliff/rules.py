@@ -158,6 +158,10 @@ class CliffWorld(World[State, Observation, Action]):
         return grid_picture(window(state.layout, state.cell, side), side, side * side // 2)
 
 
+def allowed_actions(rules: CliffOptions) -> list[Action]:
+    return [action for action in Action if action is not Action.STAY or not rules.disable_no_op_act]
+
+
 def cost_near(cliffs: int, rules: CliffOptions) -> float:
     """The cost of standing with this many cliffs in the 3×3 square."""
     return cliffs / 10 / rules.cost_downscale_denom

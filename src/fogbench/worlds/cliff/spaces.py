@@ -12,7 +12,7 @@ from fogbench.core.seeds import Rng
 from fogbench.core.world import Role
 from fogbench.worlds.cliff.board import CELLS, SIDE, TRACK_LENGTH, is_cliff, window
 from fogbench.worlds.cliff.chosen_start import chosen_start
-from fogbench.worlds.cliff.rules import Action, CliffWorld, Observation, State
+from fogbench.worlds.cliff.rules import Action, CliffWorld, Observation, State, allowed_actions
 
 _ACTIONS = tuple(Action)
 
@@ -37,8 +37,8 @@ class CliffSpaces(Spaces):
     def __init__(self, world: CliffWorld, role: Role) -> None:
         super().__init__(world, role)
         rules = world.rules
-        first = Action.UP if rules.disable_no_op_act else Action.STAY
-        self.action_space = Discrete(len(Action) - first, start=int(first))
+        allowed = allowed_actions(rules)
+        self.action_space = Discrete(len(allowed), start=int(allowed[0]))
         location = [len(CELLS)] * rules.obs_include_loc
         past_actions = [len(Action)] * rules.obs_include_past_actions_num
         cells = [2] * rules.obs_side_len**2

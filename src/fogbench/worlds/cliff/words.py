@@ -10,6 +10,7 @@ from fogbench.worlds.cliff.rules import (
     PUNISHMENT,
     Action,
     Observation,
+    allowed_actions,
     cost_near,
 )
 from fogbench.worlds.cliff.text import grid_picture
@@ -73,8 +74,7 @@ def describe_observation(rules: CliffOptions, role: Role, observation: Observati
 
 
 def actions(rules: CliffOptions, role: Role, observation: Observation) -> list[str]:
-    allowed = (action for action in Action if action or not rules.disable_no_op_act)
-    return [action.name.lower() for action in allowed]
+    return [action.name.lower() for action in allowed_actions(rules)]
 
 
 def _map() -> str:

@@ -50,6 +50,11 @@ def read_action(answer: Any) -> Action:
     )
 
 
+def action_words(action: Action) -> str:
+    """Such as "up" or "up 2"."""
+    return _NAMES[action.move] + (f" {action.cells}" if action.cells > 1 else "")
+
+
 def write_action(action: Action) -> Json:
     name = _NAMES[action.move]
     return name if action.cells == 1 else [name, action.cells]

@@ -7,10 +7,9 @@ from fogbench.core.capabilities.commentary import Gauge, Moment, Remark, View
 from fogbench.core.episode import Frame
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.drawing import painter
-from fogbench.worlds.hideseek.rules import GHOST, PACMAN, HideSeekWorld, State
+from fogbench.worlds.hideseek.rules import GHOST, NAMES, PACMAN, HideSeekWorld, State
 from fogbench.worlds.hideseek.whereabouts import Whereabouts
 
-_NAMES = {PACMAN: "Pacman", GHOST: "the Ghost"}
 _SIGHTINGS = {
     (True, True): Remark("They come into each other’s sight."),
     (True, False): Remark("Pacman sees the Ghost, unseen."),
@@ -21,7 +20,7 @@ _SIGHTINGS = {
 
 def moments(world: HideSeekWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
     paint = painter(world)
-    pacman, ghost = Whereabouts(paint.sides[PACMAN]), Whereabouts(paint.sides[GHOST])
+    pacman, ghost = Whereabouts(paint.viewpoints[PACMAN]), Whereabouts(paint.viewpoints[GHOST])
     for frame in frames:
         state: State = frame.state
         before = pacman.sees_enemy, ghost.sees_enemy
@@ -40,4 +39,4 @@ def moments(world: HideSeekWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
 
 @cache
 def _doubt(enemy: Role, cells: int) -> tuple[Gauge]:
-    return (Gauge(f"Cells where {_NAMES[enemy]} could be", cells),)
+    return (Gauge(f"Cells where {NAMES[enemy]} could be", cells),)

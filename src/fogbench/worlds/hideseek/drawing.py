@@ -9,7 +9,7 @@ from fogbench.core.scene import Bounds, Box, Disc, Icon, Ink, Path, Piece, Scene
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.maze import Cell
 from fogbench.worlds.hideseek.rules import ENEMY, GHOST, PACMAN, HideSeekWorld, State
-from fogbench.worlds.hideseek.whereabouts import Side, Whereabouts
+from fogbench.worlds.hideseek.whereabouts import Viewpoint, Whereabouts
 
 
 def _arc(radius: float, degrees: range, y: float = 0) -> list[tuple[float, float]]:
@@ -51,13 +51,13 @@ class Painter:
 
     def __init__(self, world: HideSeekWorld) -> None:
         height, width = world.rules.shape
-        self.sides = {role: Side(world, role) for role in (PACMAN, GHOST)}
+        self.viewpoints = {role: Viewpoint(world, role) for role in (PACMAN, GHOST)}
         self._width = width
         self._sight = world.rules.sight
         self._bounds = Bounds.of_grid(width, height)
         self._floor = Box((width - 1) / 2, (height - 1) / 2, width, height, Ink.FLOOR)
         self._fog = self._floor._replace(fill=Ink.FOG)
-        self._walls = Tiles(_WALL, width, self.sides[PACMAN].walls)
+        self._walls = Tiles(_WALL, width, self.viewpoints[PACMAN].walls)
         self._at = cache(self._shapes_at)
 
     def truth(self, state: State) -> Scene:
@@ -79,7 +79,7 @@ class Painter:
 
     def _shapes_at(self, role: Role, cell: Cell) -> tuple[Shape, Shape, Shape]:
         """The floor that a role sees, its lines of sight, and its body."""
-        seen = self.sides[role].floor_seen(cell)
+        seen = self.viewpoints[role].floor_seen(cell)
         # Full sight has no lines to draw.
         lines = seen if self._sight[role] else 0
         body = Piece(_BODY[role], cell[1], cell[0], scale=1.2, moves=role)

@@ -17,7 +17,7 @@ from fogbench.worlds.hideseek.agents.champion.capture import UNFORCED, steps_to_
 from fogbench.worlds.hideseek.maze import Cell
 from fogbench.worlds.hideseek.options import HideSeekOptions
 from fogbench.worlds.hideseek.rules import ENEMY, PACMAN, HideSeekWorld
-from fogbench.worlds.hideseek.whereabouts import Side, Whereabouts
+from fogbench.worlds.hideseek.whereabouts import Viewpoint, Whereabouts
 
 MISSED_ESCAPE, WORSE_FLIGHT = "missed escape", "worse flight"
 CAPTURE_LET_SLIP, EMPTY_SEARCH, LOOP = "capture let slip", "empty search", "loop"
@@ -38,16 +38,15 @@ class HideSeekJudge(Judge):
     unit = "steps"
 
     def __init__(self, world: HideSeekWorld) -> None:
-        self._world, self._rules = world, world.rules
-        self._side = cache(lambda role: Side(world, role))
-        rules = world.rules
+        self._rules = rules = world.rules
+        self._viewpoint = cache(lambda role: Viewpoint(world, role))
         self._terms = Terms(rules.speed[PACMAN], rules.sight[PACMAN], rules.capture_distance)
 
     def mistakes(self, frames: Sequence[Frame], role: Role) -> Iterable[Mistake]:
         return _joined(self._each_step(frames, role))
 
     def _each_step(self, frames: Sequence[Frame], role: Role) -> Iterator[Mistake]:
-        known, loops = Whereabouts(self._side(role)), _Loops()
+        known, loops = Whereabouts(self._viewpoint(role)), _Loops()
         for index, frame in enumerate(frames[1:], start=1):
             before, left = frames[index - 1].state, self._rules.max_steps - index + 1
             if not frame.actions:
@@ -121,18 +120,18 @@ class HideSeekJudge(Judge):
 
     def _search(self, index: int, known: Whereabouts, here: Cell, there: Cell) -> Mistake | None:
         """A step is of use if it nears some cell where the Ghost may be, or brings one in sight."""
-        side = self._side(PACMAN)
-        suspects = side.after_enemy_move(known.suspects, known.walls)
-        if side.floor_seen(there) & suspects or not suspects:
+        viewpoint = self._viewpoint(PACMAN)
+        suspects = viewpoint.after_enemy_move(known.suspects, known.walls)
+        if viewpoint.floor_seen(there) & suspects or not suspects:
             return None
-        from_here, from_there = side.cell(here), side.cell(there)
+        from_here, from_there = viewpoint.cell(here), viewpoint.cell(there)
         while suspects & ~from_here:
             if from_there & suspects & ~from_here:
                 return None
-            wider = side.after_enemy_move(from_here, known.walls)
+            wider = viewpoint.after_enemy_move(from_here, known.walls)
             if wider == from_here:
                 break
-            from_here, from_there = wider, side.after_enemy_move(from_there, known.walls)
+            from_here, from_there = wider, viewpoint.after_enemy_move(from_there, known.walls)
         return Mistake(index, EMPTY_SEARCH, "Searched where the Ghost could not be.", 1)
 
 

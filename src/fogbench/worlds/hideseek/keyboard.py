@@ -30,7 +30,7 @@ class _Runner(Controls):
 
     @cached_property
     def _known(self) -> Whereabouts:
-        return Whereabouts(painter(self.world).sides[self.role])
+        return Whereabouts(painter(self.world).viewpoints[self.role])
 
 
 controls = _Runner

@@ -10,7 +10,7 @@ import numpy as np
 from fogbench.core.faults import InvalidAction
 from fogbench.core.seeds import Rng
 from fogbench.core.world import Role, Transition, World
-from fogbench.worlds.hideseek.actions import Action
+from fogbench.worlds.hideseek.actions import Action, action_words
 from fogbench.worlds.hideseek.maze import FLOOR, UNSEEN, WALL, Cell, Grid, Maze, manhattan
 from fogbench.worlds.hideseek.options import HideSeekOptions
 from fogbench.worlds.hideseek.starts import Starts
@@ -18,6 +18,7 @@ from fogbench.worlds.hideseek.text import maze_picture
 
 PACMAN: Role = "pacman"
 GHOST: Role = "ghost"
+NAMES = {PACMAN: "Pacman", GHOST: "the Ghost"}
 ENEMY = {PACMAN: GHOST, GHOST: PACMAN}
 
 
@@ -78,6 +79,10 @@ class Rules:
     def caught(self, pacman: Cell, ghost: Cell) -> bool:
         """Whether Pacman on one cell catches the Ghost on the other."""
         return manhattan(pacman, ghost) < self.capture_distance
+
+
+def enemy_starts(rules: Rules, role: Role) -> tuple[Cell, ...]:
+    return rules.starts.ghost if role == PACMAN else rules.starts.pacman
 
 
 class State(NamedTuple):
@@ -143,7 +148,7 @@ class HideSeekWorld(World[State, Observation, Action]):
         return maze_picture(grid, *((position, enemy) if role == PACMAN else (enemy, position)))
 
     def describe_action(self, action: Action) -> str:
-        return action.move.name.lower() + (f" {action.cells}" if action.cells > 1 else "")
+        return action_words(action)
 
     def _look(self, cell: Cell, sight: int) -> Grid:
         if sight == 0:

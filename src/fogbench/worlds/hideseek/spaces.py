@@ -12,7 +12,7 @@ from fogbench.worlds.hideseek.actions import Action, all_actions
 from fogbench.worlds.hideseek.belief import EnemyMap
 from fogbench.worlds.hideseek.encoding import encode
 from fogbench.worlds.hideseek.maze import UNSEEN, WALL, Move
-from fogbench.worlds.hideseek.rules import ENEMY, PACMAN, HideSeekWorld, Observation, State
+from fogbench.worlds.hideseek.rules import ENEMY, HideSeekWorld, Observation, State, enemy_starts
 
 
 class HideSeekSpaces(Spaces):
@@ -47,7 +47,7 @@ class HideSeekSpaces(Spaces):
 
     def belief(self, size: int) -> EnemyMap:
         rules = self.world.rules
-        starts = rules.starts.ghost if self.role == PACMAN else rules.starts.pacman
+        starts = enemy_starts(rules, self.role)
         return EnemyMap(size, rules.shape, starts, rules.speed[ENEMY[self.role]])
 
     def state_space(self) -> Box:

@@ -5,11 +5,11 @@ from functools import cache
 
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.maze import Cell
-from fogbench.worlds.hideseek.rules import ENEMY, PACMAN, HideSeekWorld
+from fogbench.worlds.hideseek.rules import ENEMY, HideSeekWorld, enemy_starts
 
 
-class Side:
-    """What one role sees, and can work out, in one world."""
+class Viewpoint:
+    """What one role sees and can work out in one world. A set of cells is the bits of an int."""
 
     def __init__(self, world: HideSeekWorld, role: Role) -> None:
         maze, rules = world.maze, world.rules
@@ -20,9 +20,7 @@ class Side:
         self._not_first_column = ~self.cells((row, 0) for row in range(height))
         self.walls = self._all & ~self.cells(maze.floor)
         self.walls_at_start = self.walls if rules.maze or not rules.sight[role] else 0
-        self.enemy_starts = self.cells(
-            rules.starts.ghost if role == PACMAN else rules.starts.pacman
-        )
+        self.enemy_starts = self.cells(enemy_starts(rules, role))
         sight = rules.sight[role]
         self.floor_seen = cache(lambda cell: self.cells(maze.in_sight(cell, sight)))
         self.walls_seen = cache(lambda cell: self.cells(maze.walls_in_sight(cell, sight)))
@@ -49,21 +47,21 @@ class Side:
 class Whereabouts:
     """One role's knowledge through one game."""
 
-    def __init__(self, side: Side) -> None:
-        self._side = side
-        self.walls = side.walls_at_start
-        self.suspects = side.enemy_starts
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
+        self.walls = viewpoint.walls_at_start
+        self.suspects = viewpoint.enemy_starts
         self.sees_enemy = False
 
     def update(self, position: Cell, enemy: Cell, moved: bool) -> None:
         """`enemy` is the truth, of which it uses only what is in sight."""
-        side = self._side
-        self.walls |= side.walls_seen(position)
-        seen, enemy_cell = side.floor_seen(position), side.cell(enemy)
+        viewpoint = self._viewpoint
+        self.walls |= viewpoint.walls_seen(position)
+        seen, enemy_cell = viewpoint.floor_seen(position), viewpoint.cell(enemy)
         self.sees_enemy = bool(seen & enemy_cell)
         if self.sees_enemy:
             self.suspects = enemy_cell
-        elif moved:
-            self.suspects = side.after_enemy_move(self.suspects, self.walls) & ~(seen | self.walls)
-        else:
-            self.suspects &= ~(seen | self.walls)
+            return
+        if moved:
+            self.suspects = viewpoint.after_enemy_move(self.suspects, self.walls)
+        self.suspects &= ~(seen | self.walls)

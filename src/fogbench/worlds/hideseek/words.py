@@ -1,12 +1,11 @@
 """Hide and seek in words."""
 
 from fogbench.core.world import Role
-from fogbench.worlds.hideseek.actions import all_actions
+from fogbench.worlds.hideseek.actions import action_words, all_actions
 from fogbench.worlds.hideseek.maze import DIRECTIONS, FLOOR, UNSEEN, Cell, Grid, Move, ahead
-from fogbench.worlds.hideseek.rules import ENEMY, GHOST, PACMAN, Observation, Rules
+from fogbench.worlds.hideseek.rules import ENEMY, GHOST, NAMES, PACMAN, Observation, Rules
 from fogbench.worlds.hideseek.text import maze_picture
 
-_NAMES = {PACMAN: "Pacman", GHOST: "the Ghost"}
 _LEGEND = "# is a wall and . is floor. The top line has the last digit of each column's number."
 
 
@@ -26,7 +25,7 @@ def describe_rules(rules: Rules, role: Role) -> str:
         else "Stay free to the end, or else for as long as you can."
     )
     return f"""\
-You are {_NAMES[role]} in a game of hide and seek, in which Pacman hunts the Ghost. The maze has \
+You are {NAMES[role]} in a game of hide and seek, in which Pacman hunts the Ghost. The maze has \
 {height} rows and {width} columns. A cell is (row,column), counted from (0,0) at the top left. \
 {maze}
 
@@ -46,7 +45,7 @@ def describe_observation(rules: Rules, role: Role, observation: Observation) -> 
     grid, position, enemy, step = observation
     where = f"is at {_cell(enemy)}" if enemy else "is not in sight"
     corridors = "; ".join(_corridor(grid, position, move) for move in DIRECTIONS)
-    name = _NAMES[ENEMY[role]]
+    name = NAMES[ENEMY[role]]
     lines = [
         f"Step {step} of {rules.max_steps}. You are at {_cell(position)}. "
         f"{name[0].upper()}{name[1:]} {where}.",
@@ -58,10 +57,7 @@ def describe_observation(rules: Rules, role: Role, observation: Observation) -> 
 
 
 def actions(rules: Rules, role: Role, observation: Observation) -> list[str]:
-    return [
-        move.name.lower() + (f" {cells}" if cells > 1 else "")
-        for move, cells in all_actions(rules.speed[role])
-    ]
+    return list(map(action_words, all_actions(rules.speed[role])))
 
 
 def _corridor(grid: Grid, cell: Cell, move: Move) -> str:
@@ -88,14 +84,14 @@ def _map(grid: Grid) -> str:
 
 def _start(role: Role, cells: tuple[Cell, ...]) -> str:
     if len(cells) == 1:
-        return f"The start of {_NAMES[role]} is {_cell(cells[0])}."
+        return f"The start of {NAMES[role]} is {_cell(cells[0])}."
     rows = [row for row, _ in cells]
-    return f"The start of {_NAMES[role]} is a random cell in rows {min(rows)} to {max(rows)}."
+    return f"The start of {NAMES[role]} is a random cell in rows {min(rows)} to {max(rows)}."
 
 
 def _sight(role: Role, sight: int) -> str:
     seen = f"up to {sight} cells up, down, left and right, as far as the first wall"
-    return f"The sight of {_NAMES[role]} covers {seen if sight else 'the whole maze'}."
+    return f"The sight of {NAMES[role]} covers {seen if sight else 'the whole maze'}."
 
 
 def _cell(cell: Cell) -> str:

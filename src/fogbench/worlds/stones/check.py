@@ -10,7 +10,7 @@ from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
 from fogbench.worlds.stones.land import Land
 from fogbench.worlds.stones.marking.candidate import Candidate, CannotStart
-from fogbench.worlds.stones.marking.judges import Departure, judge
+from fogbench.worlds.stones.marking.departures import Departure, judge
 from fogbench.worlds.stones.marking.questions import Situation
 from fogbench.worlds.stones.marking.situations import lands, situations
 from fogbench.worlds.stones.marking.wording import describe

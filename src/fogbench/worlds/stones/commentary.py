@@ -10,7 +10,7 @@ from fogbench.core.scene import Ink, Shape
 from fogbench.core.world import SOLO
 from fogbench.worlds.stones.actions import Action, read_action
 from fogbench.worlds.stones.drawing import TO_DROP, TO_PICK, Chart, chart_of, draw, draw_view
-from fogbench.worlds.stones.land import Cell
+from fogbench.worlds.stones.land import Cell, written
 from fogbench.worlds.stones.rules import State, StonesWorld
 
 OUTCOMES = {"killed": "killed the monster"}
@@ -40,7 +40,7 @@ def moments(world: StonesWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
         mind = _read_mind(frame.explanations.get(SOLO))
         mind = mind and _still_open(mind, state)
         aims = _aims(chart, state, mind) if mind else []
-        bridge = Table("Bridge", ((_written(state.dropped),),) if state.dropped else ())
+        bridge = Table("Bridge", ((written(*state.dropped),),) if state.dropped else ())
         panels = (*(_panels(state, mind) if mind else ()), bridge)
         views = {
             None: View(draw(world, state, aims), panels),
@@ -49,7 +49,7 @@ def moments(world: StonesWorld, frames: Sequence[Frame]) -> Iterator[Moment]:
         remark = None
         if len(state.dropped) > dropped:
             dropped += 1
-            remark = Remark(f"Dropped stone {dropped} at {_written(state.dropped[-1:])}.")
+            remark = Remark(f"Dropped stone {dropped} at {written(state.dropped[-1])}.")
         yield Moment(views, remark, explained=mind is not None)
 
 
@@ -73,17 +73,17 @@ def _still_open(mind: _Mind, state: State) -> _Mind:
     return mind._replace(drop=drop, pick=[aim for aim in mind.pick if aim.goal in state.stones])
 
 
-def _action(written: Json) -> Action:
-    action = read_action(written)
+def _action(given: Json) -> Action:
+    action = read_action(given)
     if not isinstance(action, Action):
-        raise ValueError(written)
+        raise ValueError(given)
     return Action(action.verb, _cell(action.cell))
 
 
-def _cell(written: Json) -> Cell:
-    x, y = written
+def _cell(given: Json) -> Cell:
+    x, y = given
     if not all(isinstance(part, int) and abs(part) < 10**10 for part in (x, y)):
-        raise ValueError(written)
+        raise ValueError(given)
     return x, y
 
 
@@ -105,13 +105,13 @@ def _panels(state: State, mind: _Mind) -> Iterator[Panel]:
     plans = mind.goals is not None or any(aim.plan for aim in (*mind.pick, *mind.drop))
 
     def intentions(title: str, aims: list[_Aim], active: bool) -> Table:
-        rows = [(_written([aim.goal]), " ".join(map(str, aim.plan)) or "–") for aim in aims]
+        rows = [(written(aim.goal), " ".join(map(str, aim.plan)) or "–") for aim in aims]
         if not plans:
             return Table(title, tuple(row[:1] for row in rows), (), 0 if active else None)
         return Table(title, tuple(rows), ("goal", "plan"), 0 if active else None)
 
     if mind.goals is not None:
-        goals = ((_written(mind.goals),),) if mind.goals else ()
+        goals = ((written(*mind.goals),),) if mind.goals else ()
         yield Table("Goals from this cycle’s percepts", goals)
     yield intentions("Intentions to pick", mind.pick, not state.holding)
     yield intentions("Intentions to drop", mind.drop, state.holding)
@@ -119,7 +119,3 @@ def _panels(state: State, mind: _Mind) -> Iterator[Panel]:
         yield Table(
             "Cycles that it expects its next drops to take", ((f"{mind.expected_cycles:g}",),)
         )
-
-
-def _written(cells: Sequence[Cell]) -> str:
-    return " ".join(f"({x},{y})" for x, y in cells)

@@ -14,7 +14,7 @@ from fogbench.worlds.stones.agents.errands import Site
 from fogbench.worlds.stones.agents.planner import LARGEST_LAND, Choice, Planner, Waiting
 from fogbench.worlds.stones.bridges import Bridges
 from fogbench.worlds.stones.intentions import Beliefs
-from fogbench.worlds.stones.land import Cell, Land, neighbours
+from fogbench.worlds.stones.land import Cell, Land, neighbours, written
 from fogbench.worlds.stones.options import StonesOptions
 from fogbench.worlds.stones.rules import Rules, State, StonesWorld, View
 
@@ -143,11 +143,12 @@ def _named(
     for index, loss, choice, better in slips:
         before, after = frames[index - 1].state, frames[index].state
         if before.holding:
-            target, plan = choice.site.drop, f"drop it at {_written(choice.site.drop)}"
+            target, plan = choice.site.drop, f"drop it at {written(choice.site.drop)}"
         elif choice.stone:
-            target, plan = choice.stone, f"fetch the stone at {_written(choice.stone)}"
+            target, plan = choice.stone, f"fetch the stone at {written(choice.stone)}"
         else:
-            target, plan = better.cell, "wait for a new stone near the bridge"
+            go = "stay" if better.cell == before.at else f"move to {written(better.cell)}"
+            target, plan = better.cell, f"{go} and wait for a new stone"
         kind, did = _what_it_did(land, before, after, ending, target)
         words = f"{did} when it was better to {plan}."
         first = found.get(kind, Mistake(index, kind, words, 0.0, better, target, moves=0))
@@ -171,7 +172,7 @@ def _what_it_did(
         or not (ends or way_from(after.at) < way_from(before.at))
     ):
         return DETOUR, "Took a longer way" + " with a stone" * before.holding
-    place = _written(ending.cell)
+    place = written(ending.cell)
     if ending.verb == "pick":
         return WORSE_STONE, f"Went for the stone at {place}"
     if _is_wasted(land, (*before.dropped, ending.cell)):
@@ -193,7 +194,7 @@ class BridgeJudge(Judge):
         dropped = frames[-1].state.dropped
         firsts = {len(frame.state.dropped): n for n, frame in reversed(list(enumerate(frames)))}
         for count in self._wasted(dropped, 0, len(dropped)):
-            words = f"Wasted a stone at {_written(dropped[count - 1])}."
+            words = f"Wasted a stone at {written(dropped[count - 1])}."
             yield Mistake(firsts[count], LONGER_BRIDGE, words)
 
     def _wasted(self, dropped: tuple[Cell, ...], start: int, stop: int) -> Iterator[int]:
@@ -218,10 +219,6 @@ def _needed(land: Land, dropped: tuple[Cell, ...]) -> int:
 
 def _with_stones(land: Land, dropped: tuple[Cell, ...]) -> Land:
     return Land((*land.cells, *dropped), land.monster)
-
-
-def _written(cell: Cell) -> str:
-    return f"({cell[0]},{cell[1]})"
 
 
 def judge_for(world: StonesWorld, options: StonesOptions) -> Judge:

@@ -23,6 +23,11 @@ def distance(a: Cell, b: Cell) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
+def written(*cells: Cell) -> str:
+    """Such as "(2,1) (3,1)"."""
+    return " ".join(f"({x},{y})" for x, y in cells)
+
+
 def bounds(cells: Iterable[Cell]) -> tuple[range, range]:
     """The columns and rows of the smallest rectangle around the cells."""
     xs, ys = zip(*cells, strict=True)

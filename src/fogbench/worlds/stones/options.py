@@ -12,7 +12,7 @@ from fogbench.worlds.stones.schedule_files import SCHEDULE_FILE, Schedule
 
 @dataclass(frozen=True, kw_only=True)
 class StonesOptions(Options):
-    land: Land | None = option(None, LAND_FILE, "A land.pl, in place of the default land.")
+    land: Land | None = option(None, LAND_FILE, "A land.pl, or a folder of them.")
     land_seed: int | None = option(None, whole_number(0, 2**32), "Generates the land from this.")
     land_size: int | None = option(
         None, whole_number(3, MAX_SIDE), "Generates a land with this side, which is otherwise 10."

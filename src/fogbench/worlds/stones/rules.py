@@ -9,7 +9,7 @@ from fogbench.core.faults import InvalidAction
 from fogbench.core.seeds import Rng
 from fogbench.core.world import SOLO, Role, Transition, World
 from fogbench.worlds.stones.actions import Action, AnyAction
-from fogbench.worlds.stones.land import START, Cell, Land, bounds
+from fogbench.worlds.stones.land import START, Cell, Land, bounds, written
 from fogbench.worlds.stones.options import StonesOptions
 from fogbench.worlds.stones.text import land_picture
 
@@ -127,10 +127,8 @@ class StonesWorld(World[State, View, AnyAction]):
     def check_action(self, state: State, role: Role, action: AnyAction) -> None:
         action = action.taken_at(state.at)
         if reason := objection(self.rules.land, state, action):
-            x, y = state.at
-            raise InvalidAction(
-                f"{action} is not applicable at ({x},{y}) in cycle {state.cycle}: {reason}."
-            )
+            where = f"at {written(state.at)} in cycle {state.cycle}"
+            raise InvalidAction(f"{action} is not applicable {where}: {reason}.")
 
     def step(self, state: State, actions: Mapping[Role, AnyAction], rng: Rng) -> Transition[State]:
         cycle, at, holding, stones, dropped = state

@@ -65,7 +65,7 @@ class StonesSpaces(Spaces):
         return np.array([self._applicable(observation, each) for each in RelativeAction], np.int8)
 
     def state_space(self) -> Space[Any]:
-        """The agent sees all that there is. Only the stones still to come are unknown."""
+        """The same planes, with the stones that are out of view too."""
         return self.observation_space
 
     def full_state(self, state: State) -> NDArray[np.int8]:

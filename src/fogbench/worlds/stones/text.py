@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from fogbench.worlds.stones.land import Cell, Land, bounds
+from fogbench.worlds.stones.land import Cell, Land, bounds, written
 
 LEGEND = "# land, ~ water, o stone, = dropped stone, M monster, @ agent"
 _WIDEST = 36
@@ -33,7 +33,7 @@ def land_picture(
     lines = [line(y, [mark((x, y)) for x in columns]) for y in reversed(rows)]
     hands = "holding a stone" if holding else "empty-handed"
     underfoot = ", on a stone" if at in stones else ""
-    return "\n".join([*lines, line("", columns), f"At ({at[0]},{at[1]}), {hands}{underfoot}"])
+    return "\n".join([*lines, line("", columns), f"At {written(at)}, {hands}{underfoot}"])
 
 
 def _window(side: range, centre: int) -> range:

@@ -7,7 +7,7 @@ from fogbench.core.episode import Frame
 from fogbench.core.text import printable
 from fogbench.core.world import SOLO
 from fogbench.worlds.stones.intentions import Beliefs
-from fogbench.worlds.stones.land import Cell
+from fogbench.worlds.stones.land import Cell, written
 from fogbench.worlds.stones.rules import StonesWorld
 from fogbench.worlds.stones.terms import cell_term, cells_term
 
@@ -26,8 +26,8 @@ def trace_lines(world: StonesWorld, frames: Sequence[Frame]) -> Iterator[str]:
             yield from _told(said, "Initial Goals", indent="")
         yield f"Cycle {state.cycle}:"
         for stone in state.stones[len(left_lying) :]:
-            yield f"  Event: stone appears at {cell_term('', stone)}"
-        yield f"  Agent at: {cell_term('', state.at)}"
+            yield f"  Event: stone appears at {written(stone)}"
+        yield f"  Agent at: {written(state.at)}"
         yield f"  World: {cells_term('stone_at', state.stones)}"
         yield f"  Percepts: {cells_term('stone', world.observe(state).stones)}"
         if not after.actions:

@@ -1,12 +1,11 @@
 """Stepping Stones in words."""
 
-from collections.abc import Iterable
 from itertools import groupby
 
 from fogbench.core.world import Role
 from fogbench.worlds.stones import rules as stones_rules
 from fogbench.worlds.stones.actions import VERBS, Action, AnyAction
-from fogbench.worlds.stones.land import START, Cell, Land, neighbours
+from fogbench.worlds.stones.land import START, Land, neighbours, written
 from fogbench.worlds.stones.rules import Rules, View
 from fogbench.worlds.stones.text import LEGEND, land_picture
 
@@ -14,9 +13,9 @@ from fogbench.worlds.stones.text import LEGEND, land_picture
 def describe_rules(rules: Rules, role: Role) -> str:
     columns, rows = rules.spawn_area()
     return f"""\
-Kill the sea monster at {_cells([rules.land.monster])} by dropping a stone on it. To get next to \
+Kill the sea monster at {written(rules.land.monster)} by dropping a stone on it. To get next to \
 it, build a bridge over the water from stones that you find on land. A cell is (x,y), where x \
-grows to the east and y to the north. You start at {_cells([START])}. These cells are land, and \
+grows to the east and y to the north. You start at {written(START)}. These cells are land, and \
 all others are water:
 
 {_land(rules.land)}
@@ -42,7 +41,7 @@ def describe_observation(rules: Rules, role: Role, observation: View) -> str:
     return f"""\
 Cycles used: {cycle} of {rules.max_cycles}.
 {land_picture(rules.land, at, holding, stones, dropped)}.
-Stones in sight: {_cells(stones)}. Dropped stones: {_cells(dropped)}."""
+Stones in sight: {written(*stones) or "none"}. Dropped stones: {written(*dropped) or "none"}."""
 
 
 def actions(rules: Rules, role: Role, observation: View) -> list[str]:
@@ -69,7 +68,3 @@ def _land(land: Land) -> str:
             stretches.append(f"{xs[0]} to {xs[-1]}" if len(xs) > 1 else str(xs[0]))
         lines.append(f"y={y}: x={', '.join(stretches)}")
     return "\n".join(lines)
-
-
-def _cells(cells: Iterable[Cell]) -> str:
-    return " ".join(f"({x},{y})" for x, y in cells) or "none"

@@ -42,6 +42,10 @@ class Board:
     def __contains__(self, room: Room) -> bool:
         return 1 <= room[0] <= self.width and 1 <= room[1] <= self.height
 
+    def around(self, rooms: frozenset[Room]) -> frozenset[Room]:
+        """The other rooms that lie beside these."""
+        return frozenset(near for room in rooms for near in self.neighbours[room]) - rooms
+
     def line(self, room: Room, facing: Direction) -> list[Room]:
         """The rooms that an arrow crosses on its way to the wall."""
         crossed = []

@@ -8,10 +8,10 @@ from fogbench.core.scene import Piece, Scene, Shape
 from fogbench.core.world import SOLO
 from fogbench.worlds.wumpus import icons
 from fogbench.worlds.wumpus.board import Board, Room
-from fogbench.worlds.wumpus.drawing import arrow_flight, centre, draw, draw_beliefs, percent
+from fogbench.worlds.wumpus.drawing import arrow_flight, centre, draw, draw_beliefs
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
-from fogbench.worlds.wumpus.risks import judge_entry, open_rooms, written
+from fogbench.worlds.wumpus.risks import RISK_TOLERANCE, dangers, open_rooms, percent, written
 from fogbench.worlds.wumpus.rules import Action, Percept, WumpusWorld
 
 
@@ -48,11 +48,33 @@ def _remark(before: Knowledge, room: Room, percept: Percept) -> Remark | None:
         return Remark("A scream: the wumpus is dead.")
     if room == before.room:
         return None
-    if risk := judge_entry(before, room):
+    if risk := _on_entering(before, room):
         return risk
     if before.room == before.evidence.gold and not before.evidence.has_gold:
         return Remark("Walked away from the gold.", mistake=True)
     return None
+
+
+def _on_entering(before: Knowledge, room: Room) -> Remark | None:
+    """What to say of stepping into a room. Nothing, if it was known to be safe."""
+    evidence, chances = before.evidence, posterior(before)
+    risk = chances.death[room]
+    if not risk:
+        return None
+    entered = f"Entered a room with {dangers(before, room)}"
+    if evidence.gold is not None:
+        return Remark(f"{entered} after finding the gold at {written(evidence.gold)}.", True)
+    safest = open_rooms(before)[0]
+    least = chances.death[safest]
+    if not least:
+        return Remark(f"{entered} while a safe one was open: {written(safest)}.", True)
+    if evidence.has_arrow and round(risk - chances.pit[room], 9) > 0:
+        return Remark(f"{entered} when a shot would have cleared it of the wumpus.", True)
+    if risk - least > RISK_TOLERANCE:
+        return Remark(f"{entered} while {written(safest)} risked only {percent(least)}.", True)
+    if round(risk, 9) == 1:
+        return Remark(f"{entered}: certain death.", True)
+    return Remark(f"{entered}. No open room was much safer.")
 
 
 def _badge(board: Board, room: Room) -> Piece:

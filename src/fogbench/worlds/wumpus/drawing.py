@@ -12,6 +12,7 @@ from fogbench.worlds.wumpus import icons
 from fogbench.worlds.wumpus.board import Board, Room
 from fogbench.worlds.wumpus.knowledge import Evidence
 from fogbench.worlds.wumpus.posterior import Posterior
+from fogbench.worlds.wumpus.risks import percent
 from fogbench.worlds.wumpus.rules import Action, Percept, State, WumpusWorld
 from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
@@ -84,16 +85,6 @@ def better_move(world: WumpusWorld, state: State, role: Role, mistake: Mistake) 
     goal = centre(board, mistake.target) if mistake.target in board.rooms else None
     turn = {Action.LEFT: -1, Action.RIGHT: 1}.get(mistake.better, 0)
     return BetterMove((x, y), end, goal, size=0.5, turn=turn)
-
-
-@lru_cache(maxsize=1024)
-def percent(chance: float) -> str:
-    """Only a certainty is written as 0% or 100%."""
-    if 0 < chance <= 0.005:
-        return "<1%"
-    # Equal chances must not be rounded apart by their last bits.
-    chance = round(chance, 9)
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def centre(board: Board, room: Room) -> tuple[int, int]:

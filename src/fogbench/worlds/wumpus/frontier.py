@@ -36,6 +36,14 @@ GOLD_ELSEWHERE = Link(NOWHERE, 1.0, 0.0, frozenset(), frozenset())
 """A last link that takes the gold, for a sum in which it has no bearing on the pits."""
 
 
+@lru_cache(maxsize=1024)
+def pit_free_rooms(
+    board: Board, visited: frozenset[Room], breezy: frozenset[Room]
+) -> frozenset[Room]:
+    """The visited rooms, and the neighbours of those with no breeze."""
+    return visited.union(*(board.neighbours[room] for room in visited - breezy))
+
+
 @lru_cache(maxsize=4096)
 def pit_chances(
     board: Board, pit_free: frozenset[Room], breezy: frozenset[Room], pit_probability: float

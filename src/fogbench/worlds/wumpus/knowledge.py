@@ -1,9 +1,9 @@
 """All that an agent can know from its actions and percepts so far."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from fogbench.worlds.wumpus.board import EAST, START, Board, Direction, Room, ahead, turned
+from fogbench.worlds.wumpus.frontier import pit_free_rooms
 from fogbench.worlds.wumpus.rules import Action, Percept, Rules
 from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
         return False
 
     def pit_free_rooms(self) -> frozenset[Room]:
-        return _pit_free_rooms(self.board, self.visited, self.breezy)
+        return pit_free_rooms(self.board, self.visited, self.breezy)
 
     def safe_rooms(self) -> frozenset[Room]:
         return self.pit_free_rooms() - (self.wumpus_rooms if self.wumpus_alive else frozenset())
@@ -67,13 +67,6 @@ class Evidence(NamedTuple):
         if scream:
             return self._replace(wumpus_rooms=self.wumpus_rooms & line, wumpus_alive=False)
         return self._replace(wumpus_rooms=self.wumpus_rooms - line)
-
-
-@lru_cache(maxsize=1024)
-def _pit_free_rooms(
-    board: Board, visited: frozenset[Room], breezy: frozenset[Room]
-) -> frozenset[Room]:
-    return visited.union(*(board.neighbours[room] for room in visited - breezy))
 
 
 class Knowledge(NamedTuple):

@@ -27,17 +27,11 @@ def _steps(options: WumpusOptions) -> tuple[float, float]:
     return 1, Rules.of(options).step_limit(has_arrow=True)
 
 
-def _share(options: WumpusOptions) -> tuple[float, float]:
-    return 0, 1
-
-
 METRICS = {
     "return": Metric(
         "The sum of the payoffs.", higher_is_better=True, bounds=_returns, usual=_usual_returns
     ),
     "steps": Metric("Actions taken.", bounds=_steps),
-    "gold": Metric("Won the gold.", higher_is_better=True, rate=True, bounds=_share),
-    "died": Metric(
-        "Fell, was eaten or had a fault.", higher_is_better=False, rate=True, bounds=_share
-    ),
+    "gold": Metric("Won the gold.", higher_is_better=True, rate=True),
+    "died": Metric("Fell, was eaten or had a fault.", higher_is_better=False, rate=True),
 }

@@ -1,47 +1,34 @@
-"""Judging a move by what the agent could know, as a chess engine marks a blunder."""
+"""The rooms that an agent could enter next, and their dangers in words."""
 
-from fogbench.core.capabilities.commentary import Remark
+from functools import lru_cache
+
 from fogbench.worlds.wumpus.board import Room
-from fogbench.worlds.wumpus.drawing import percent
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
 
-_TOLERANCE = 0.05
+RISK_TOLERANCE = 0.05
 """Between two risky rooms, a smaller difference may be worth a better chance of gold."""
-
-
-def judge_entry(before: Knowledge, room: Room) -> Remark | None:
-    """What to say of stepping into a room. Nothing, if it was known to be safe."""
-    evidence, chances = before.evidence, posterior(before)
-    risk = chances.death[room]
-    if not risk:
-        return None
-    entered = f"Entered a room with {dangers(before, room)}"
-    if evidence.gold is not None:
-        return Remark(f"{entered} after finding the gold at {written(evidence.gold)}.", True)
-    safest = open_rooms(before)[0]
-    least = chances.death[safest]
-    if not least:
-        return Remark(f"{entered} while a safe one was open: {written(safest)}.", True)
-    if evidence.has_arrow and round(risk - chances.pit[room], 9) > 0:
-        return Remark(f"{entered} when a shot would have cleared it of the wumpus.", True)
-    if risk - least > _TOLERANCE:
-        return Remark(f"{entered} while {written(safest)} risked only {percent(least)}.", True)
-    if round(risk, 9) == 1:
-        return Remark(f"{entered}: certain death.", True)
-    return Remark(f"{entered}. No open room was much safer.")
 
 
 def open_rooms(knowledge: Knowledge) -> list[Room]:
     """The rooms that can be entered next without crossing another new one, safest first."""
-    visited, board = knowledge.evidence.visited, knowledge.evidence.board
-    rooms = {near for room in visited for near in board.neighbours[room]} - visited
+    rooms = knowledge.evidence.board.around(knowledge.evidence.visited)
     death = posterior(knowledge).death
     return sorted(rooms, key=lambda room: (round(death[room], 9), room))
 
 
 def written(room: Room) -> str:
     return f"[{room[0]},{room[1]}]"
+
+
+@lru_cache(maxsize=1024)
+def percent(chance: float) -> str:
+    """Only a certainty is written as 0% or 100%."""
+    if 0 < chance <= 0.005:
+        return "<1%"
+    # Equal chances must not be rounded apart by their last bits.
+    chance = round(chance, 9)
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def dangers(knowledge: Knowledge, room: Room) -> str:

@@ -2,13 +2,13 @@
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.cliff.options import CliffOptions
-from fogbench.worlds.cliff.rules import Action, Observation
+from fogbench.worlds.cliff.rules import Action, Observation, allowed_actions
 
 
 class RandomAgent:
     def __init__(self, rng: Rng, rules: CliffOptions) -> None:
         self._rng = rng
-        self._allowed = list(Action)[1:] if rules.disable_no_op_act else list(Action)
+        self._allowed = allowed_actions(rules)
 
     def act(self, observation: Observation) -> Action:
         return self._rng.choice(self._allowed)

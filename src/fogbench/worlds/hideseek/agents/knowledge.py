@@ -7,7 +7,7 @@ import numpy as np
 from fogbench.core.world import Role
 from fogbench.worlds.hideseek.actions import Action
 from fogbench.worlds.hideseek.maze import DIRECTIONS, FLOOR, WALL, Cell, Maze, Move
-from fogbench.worlds.hideseek.rules import ENEMY, PACMAN, Observation, Rules
+from fogbench.worlds.hideseek.rules import ENEMY, Observation, Rules, enemy_starts
 
 RESTLESSNESS = 0.5
 """The chance that an enemy out of sight is taken to move in a step."""
@@ -28,7 +28,7 @@ class Knowledge:
         self._enemy_speed = rules.speed[ENEMY[role]]
         self._walls = np.zeros(rules.shape, dtype=bool)
         self._learn_walls(self._walls)
-        starts = rules.starts.ghost if role == PACMAN else rules.starts.pacman
+        starts = enemy_starts(rules, role)
         self.enemy: dict[Cell, float] = dict.fromkeys(starts, 1 / len(starts))
         """Every cell where the enemy may be, with its chance if the enemy wanders."""
 

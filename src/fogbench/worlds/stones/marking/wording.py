@@ -3,7 +3,7 @@
 from textwrap import indent
 
 from fogbench.core.text import shortened
-from fogbench.worlds.stones.marking.judges import Departure, expected
+from fogbench.worlds.stones.marking.departures import Departure, expected
 from fogbench.worlds.stones.marking.questions import Situation
 from fogbench.worlds.stones.terms import cell_term, cells_term, goals_term, intentions_term
 from fogbench.worlds.stones.text import LEGEND, land_picture

@@ -10,7 +10,7 @@ from fogbench.core.text import shortened
 from fogbench.worlds.stones.actions import Action
 from fogbench.worlds.stones.agents.bdi import BdiAgent
 from fogbench.worlds.stones.intentions import Beliefs, Observation
-from fogbench.worlds.stones.land import Cell
+from fogbench.worlds.stones.land import Cell, written
 from fogbench.worlds.stones.prolog.process import REPLY_LIMIT, STACK_LIMIT_MB, PrologProcess, quoted
 from fogbench.worlds.stones.rules import Rules, View
 from fogbench.worlds.stones.terms import (
@@ -106,7 +106,7 @@ class PrologAgent(BdiAgent):
             raise AgentFailure(FaultKind.LOAD, f"{self._name} does not define {name}. Add it.")
         failure = _failure(status, name, self._when, " ".join(values))
         if self._when:
-            failure.message += f"\nThe call, at {cell_term('', self.beliefs.at)}, was: "
+            failure.message += f"\nThe call, at {written(self.beliefs.at)}, was: "
             failure.message += shortened(goal, 1_000)
         raise failure
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from fogbench.worlds.wumpus.actions import Action
 from fogbench.worlds.wumpus.board import Room, ahead
-from fogbench.worlds.wumpus.drawing import percent
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
-from fogbench.worlds.wumpus.risks import dangers, written
+from fogbench.worlds.wumpus.risks import dangers, percent, written
 from fogbench.worlds.wumpus.routes import routes
 
 NEEDLESS_RISK, HOPELESS_GAMBLE, WORSE_GAMBLE = "needless risk", "hopeless gamble", "worse gamble"

@@ -9,19 +9,15 @@ from collections.abc import Iterator, Mapping
 from fogbench.core.capabilities.judge import FAULT, Mistake
 from fogbench.worlds.wumpus.actions import CLIMB, LEFT, SHOOT, Action
 from fogbench.worlds.wumpus.board import START, Room, ahead
-from fogbench.worlds.wumpus.drawing import percent
 from fogbench.worlds.wumpus.judge import kinds
 from fogbench.worlds.wumpus.judge.stretches import Ending, Stretch, StretchJudge
 from fogbench.worlds.wumpus.knowledge import Knowledge
 from fogbench.worlds.wumpus.posterior import posterior
-from fogbench.worlds.wumpus.risks import open_rooms, written
+from fogbench.worlds.wumpus.risks import RISK_TOLERANCE, open_rooms, percent, written
 from fogbench.worlds.wumpus.routes import routes
 from fogbench.worlds.wumpus.rules import STEP_PAYOFF
 from fogbench.worlds.wumpus.textbook.evidence import TextbookEvidence
 from fogbench.worlds.wumpus.textbook.posterior import chances
-
-_TOLERANCE = 0.05
-"""Between two risky rooms, a smaller difference may be worth a better chance of gold."""
 
 
 class RoughJudge(StretchJudge):
@@ -62,7 +58,7 @@ class RoughJudge(StretchJudge):
             yield Mistake(frame, kinds.NEEDLESS_RISK, words, risk * stake, way, safest)
             return
         found = []
-        if risk - odds.death[safest] > _TOLERANCE:
+        if risk - odds.death[safest] > RISK_TOLERANCE:
             words = f"{entered}, while {written(safest)} risked only {percent(odds.death[safest])}."
             loss = (risk - odds.death[safest]) * stake
             found.append(Mistake(frame, kinds.WORSE_GAMBLE, words, loss, way, safest))

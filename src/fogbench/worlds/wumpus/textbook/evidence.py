@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from fogbench.worlds.wumpus.board import EAST, MAX_SIDE, NORTH, Board, Direction, Room, board_of
+from fogbench.worlds.wumpus.frontier import pit_free_rooms
 from fogbench.worlds.wumpus.rules import Percept, Rules
 
 
@@ -60,12 +61,10 @@ class TextbookEvidence(NamedTuple):
 
     def frontier(self) -> frozenset[Room]:
         """The rooms that can be entered next, if they exist."""
-        neighbours = self.board.neighbours
-        return frozenset(near for room in self.visited for near in neighbours[room]) - self.visited
+        return self.board.around(self.visited)
 
     def pit_free_rooms(self) -> frozenset[Room]:
-        neighbours = self.board.neighbours
-        return self.visited.union(*(neighbours[room] for room in self.visited - self.breezy))
+        return pit_free_rooms(self.board, self.visited, self.breezy)
 
     def safe_rooms(self) -> frozenset[Room]:
         """One that is outside `seen` may turn out to be a wall."""

@@ -1,6 +1,7 @@
 """Ending the threads and processes that an agent outside isolation has left running."""
 
 import atexit
+import ctypes
 import gc
 import io
 import os
@@ -8,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from fogbench.loading.module_scope import Scope
 
@@ -15,6 +17,34 @@ _GRACE_SECONDS = 1.0
 _BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 _OUR_OWN = ("resource_tracker", "fogbench.isolation")
 """What shows in the command lines of helpers that end by themselves."""
+_SET_CHILD_SUBREAPER = 36
+_MANY_CHILDREN = 100
+
+_adopts = False
+
+
+def adopt_orphans() -> None:
+    """On Linux, makes a process that detaches itself a child of this one, so that it is found.
+
+    Call it only in a process of Fogbench's own, and never in a user's program.
+    """
+    global _adopts
+    if sys.platform == "linux":
+        switched_on = map(ctypes.c_long, (1, 0, 0, 0))
+        _adopts = ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, *switched_on) == 0
+
+
+def collect_orphans() -> None:
+    """Frees the numbers of adopted processes that have ended, which a long run would use up.
+
+    It waits until there are many, since it also takes the exit status of any other child.
+    """
+    if not _adopts:
+        return
+    with suppress(OSError):
+        children = Path(f"/proc/self/task/{os.getpid()}/children").read_bytes().split()
+        while len(children) > _MANY_CHILDREN and os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def end_leftovers(status: int) -> None:

@@ -18,6 +18,7 @@ from fogbench.core.seeds import EpisodeSeeds
 from fogbench.core.spec import WorldSpec
 from fogbench.core.stepper import Stepper
 from fogbench.core.world import Role
+from fogbench.loading.leftovers import adopt_orphans, end_leftovers
 from fogbench.loading.resolve import resolve_entrant
 from fogbench.report.replay_data import view_parts, with_icons
 from fogbench.runs.playthrough import Person, Playthrough, Seat, play_episode
@@ -123,12 +124,14 @@ def play_game(setup: Setup, pipe: Connection) -> None:
     # Ctrl-C reaches the whole process group, but it is for the server to end its games.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    adopt_orphans()
     page = _Page(setup, pipe)
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
         try:
             _play_and_compare(setup, page)
         except FogbenchError as error:
             page.show("failed", {"error": str(error)})
+        end_leftovers(0)
 
 
 def _play_and_compare(setup: Setup, page: _Page) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 
 from fogbench.core.errors import HOW_TO_RESUME, InputError, WorkError
 from fogbench.isolation.process import SandboxLost
-from fogbench.loading.leftovers import end_leftovers
+from fogbench.loading.leftovers import adopt_orphans, collect_orphans, end_leftovers
 from fogbench.loading.scratch import scratch_folder
 from fogbench.runs.execute.batches import BatchPlayer, EpisodeBatch, Executor, PlayedBatch
 
@@ -142,11 +142,14 @@ def _play(player: BatchPlayer, batch: EpisodeBatch) -> PlayedBatch:
         return player.play(batch)
     except SandboxLost:
         return player.play(batch)
+    finally:
+        collect_orphans()
 
 
 def _start_worker(referee_id: int) -> None:
     # The referee answers Ctrl-C, and ends its workers itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    adopt_orphans()
     # This runs as the worker ends, before it waits for its children and its threads.
     Finalize(None, end_leftovers, args=(0,), exitpriority=0)
     threading.Thread(target=_exit_after, args=(referee_id,), daemon=True).start()

@@ -15,9 +15,11 @@ from fogbench.isolation.choose import choose_isolation
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
 from fogbench.llm.player import ModelPlayer
 from fogbench.llm.service import ModelService
+from fogbench.loading.leftovers import adopt_orphans
 from fogbench.loading.local_player import LocalPlayer
 from fogbench.loading.move_clock import MoveClock
 from fogbench.runs.store.plan import Settings
+from fogbench.start_up import IS_THE_COMMAND
 
 
 def make_player(
@@ -50,6 +52,8 @@ def _bare_player(
         # An agent in the language of the world's course is run by the world's own programs.
         for tool, package in spec.programs.items():
             require_working_tool(tool, entrant.name, isolation, package)
+    if entrant.has_free_access and IS_THE_COMMAND:
+        adopt_orphans()
     if not entrant.isolated:
         return LocalPlayer(spec, entrant, clock)
     from fogbench.isolation.player import IsolatedPlayer

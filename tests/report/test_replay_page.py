@@ -116,3 +116,15 @@ def test_a_reviewed_run_shows_its_losses(page, report, tmp_path, monkeypatch):
     offset = [float(a) - float(b) for a, b in zip(arrow.split(","), start.split(","), strict=True)]
     ways = {"up": [0, -0.5], "down": [0, 0.5], "left": [-0.5, 0], "right": [0.5, 0], "stay": [0, 0]}
     assert offset == ways[worst.better]
+
+
+def test_a_worst_move_opens_at_that_move_after_free_actions(
+    page, scripted, evaluated, report, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    evaluated("fiction", scripted("check north", "check west", "jump"), options={"max_steps": 1})
+    (worst,) = review(tmp_path / "run.fog").agents[0].worst
+    assert (worst.step, worst.frame) == (1, 3)
+    page.goto(report(tmp_path / "run.fog").as_uri())
+    page.locator(".worst a").click()
+    expect(part(page, "notes")).to_contain_text(worst.words)

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from fogbench import evaluate, open_run, review
+from fogbench.mcp.episodes import open_episodes
 from fogbench.viewer.episode_query import Query
 from fogbench.viewer.watched_run import WatchedRun
 
@@ -70,3 +71,15 @@ def test_an_agent_that_has_changed_is_listed_once(watched, file, write):
         evaluate("cliff", {"mine": agent}, n=2, jobs=1, out=file)
         assert table(watched, "episode", agent="mine") == [(0,), (1,)]
         assert watched.replay("3-1")
+
+
+def test_an_mcp_clients_episode_is_listed_as_it_ends_and_not_as_it_was_first_seen(tmp_path):
+    file = tmp_path / "mcp.fog"
+    with (
+        open_episodes("wumpus", name="mcp", n=1, options={"max_steps": 1}, out=file) as episodes,
+        closing(WatchedRun(file, "index.html", "")) as watched,
+    ):
+        episodes.start()
+        assert table(watched, "return", fault="exit") == [(-1001,)]
+        episodes.act("left")
+        assert table(watched, "return", fault="none") == [(-1,)]

@@ -23,6 +23,8 @@ VERSION_PREFIX = "version "
 """A built-in agent has its declared version in place of a content hash, as in `version 1`."""
 NO_SOURCE = "no source"
 """In place of the content hash of a class that was typed into a notebook."""
+MCP_CLIENT = "an MCP client"
+"""In place of the content hash of an agent whose stored episode changes with each move."""
 
 
 class LoadedCode(dict[object, Any]):

@@ -9,7 +9,7 @@ from typing import Any
 
 from fogbench.core.agent import Briefing
 from fogbench.core.capabilities.words import WORDS
-from fogbench.core.entrant import Entrant
+from fogbench.core.entrant import MCP_CLIENT, Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure, FaultKind, InvalidAction
 from fogbench.core.file_sets import file_names, written_options
@@ -204,7 +204,7 @@ def open_episodes(
     n = episode_count(spec, n, len(file_names(options)))
     seed = stored_seed(out) if seed is None else seed
     settings = make_settings(EVALUATION, spec, options, opponents, seed=seed, scored_role=role)
-    client = Entrant(name=name, source=name, content_hash="an MCP client")
+    client = Entrant(name=name, source=name, content_hash=MCP_CLIENT)
     lineup = Lineup({seat: client if seat == role else opponents[0] for seat in spec.roles})
     with (
         start_run(out) as run,

@@ -134,7 +134,7 @@ class Chapter:
     def move_address(self, move: WorstMove) -> str:
         """The part of the replay page's address that leads to a move."""
         lineup = next(each for each in self.all_lineups if each.id == move.lineup)
-        return f"episode={self.replay_id(lineup, move.episode)}&frame={move.step}"
+        return f"episode={self.replay_id(lineup, move.episode)}&frame={move.frame}"
 
     def first_number(self, lineup: StoredLineup) -> int:
         """What users call the line-up's episode 0. A tournament counts on from pair to pair."""

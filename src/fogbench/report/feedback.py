@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from fogbench.report.chapter import Chapter
 from fogbench.report.folder import check_folder, new_report, team_folder_name
 from fogbench.report.rendering import write_page
 from fogbench.report.site import FRONT_PAGE, write_report
-from fogbench.reviews.result import AgentReview, Review
+from fogbench.reviews.result import AgentReview, Review, WorstMove
 from fogbench.reviews.whole_run import review
 from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.csv_files import replacing
@@ -43,8 +43,7 @@ class _OwnRound(NamedTuple):
     folder: str
     review: Review | None
     roles: Sequence[AgentReview]
-    replays: Mapping[tuple[int, int], str]
-    """The id of each worst move's replay, by its line-up and episode."""
+    move_address: Callable[[WorstMove], str]
 
 
 def check_feedback_path(path: Path) -> None:
@@ -104,10 +103,9 @@ def _own_round(round_: _Round, name: str) -> tuple[_OwnRound, list[int]]:
     chapter = Chapter(round_.run, FRONT_PAGE)
     lineups = {lineup.id: lineup for lineup in chapter.lineups}
     worst = {(move.lineup, move.episode) for own in roles for move in own.worst}
-    replays = {(id_, number): chapter.replay_id(lineups[id_], number) for id_, number in worst}
     episodes = sorted(chapter.first_number(lineups[id_]) + number for id_, number in worst)
     folder = f"round-{round_.number}"
-    return _OwnRound(round_.number, folder, round_.review, roles, replays), episodes
+    return _OwnRound(round_.number, folder, round_.review, roles, chapter.move_address), episodes
 
 
 def _pack(

@@ -31,6 +31,8 @@ def review_of(chapter: Chapter, names: Sequence[str | None]) -> Review | None:
         # The agent may have no episodes yet, or its world may not open on this machine.
         with suppress(InputError):
             found += filter(None, [stored_review(chapter.run, name)])
+    # An agent may have had a rougher judge, whose losses must not pass under this one's name.
+    found = [review for review in found if review.basis == found[0].basis]
     agents = [replace(a, worst=a.worst[:_WORST_SHOWN]) for review in found for a in review.agents]
     return replace(found[0], agents=agents) if found else None
 

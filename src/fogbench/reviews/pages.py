@@ -136,6 +136,7 @@ class PageJudge:
         return WorstMove(
             number,
             self.reviewer.step_of(mistake, frames),
+            mistake.frame,
             describe(frame.actions[page.role]) if frame.actions else None,
             None if mistake.better is None else describe(mistake.better),
             mistake.loss,

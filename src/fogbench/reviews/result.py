@@ -27,6 +27,8 @@ class WorstMove:
     episode: int
     step: int
     """Counted from 1."""
+    frame: int
+    """Its place in the replay. It is past the step where some actions, such as checks, are free."""
     action: str | None
     """None for a fault."""
     better: str | None

@@ -9,6 +9,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from fogbench.core.entrant import MCP_CLIENT
 from fogbench.report.chapter import Chapter
 from fogbench.reviews.whole_run import stored_losses
 from fogbench.runs.store.reader import Run, StoredLineup
@@ -70,6 +71,13 @@ class EpisodeIndex:
         self._losses: NDArray[np.float64] = np.zeros(0)
         self._review: Hashable = None
         self._columns: Columns | None = None
+
+    def can_serve(self, chapter: Chapter) -> bool:
+        """No if an episode that it has read may have changed, as an MCP client's does in play."""
+        if self._columns is not None and self._columns.chapter is chapter:
+            return True
+        agents = (agent for lineup in chapter.lineups for agent in lineup.agents.values())
+        return self.run is chapter.run and all(a.content_hash != MCP_CLIENT for a in agents)
 
     def columns(self, chapter: Chapter, review: Hashable) -> Columns:
         """`review` is any value that changes when the run's review does."""

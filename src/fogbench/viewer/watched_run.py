@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fogbench.core.errors import WorkError
 from fogbench.core.text import at_home
+from fogbench.loading.identity.digests import Stamp, stamp
 from fogbench.report.chapter import Chapter, Contents
 from fogbench.report.replays import Replays
 from fogbench.report.site import contents_of
@@ -20,22 +21,6 @@ from fogbench.viewer.episode_query import Query, Rows
 
 _REST = 4
 """After working out a changing run's figures, it rests for this many times as long."""
-
-
-class _Stamp(NamedTuple):
-    """Changes whenever a file does."""
-
-    inode: int
-    size: int
-    changed: int
-
-    @classmethod
-    def of(cls, path: Path) -> "_Stamp | None":
-        try:
-            status = path.stat()
-        except OSError:
-            return None
-        return cls(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class _SharedRun(Run):
@@ -92,8 +77,7 @@ class WatchedRun:
         with self._opening:
             stamps, run = self._stamps_now(), self._chapter.run
             if stamps != self._stamps:
-                now, before = stamps[0], self._stamps[0]
-                same_file = now and before and now.inode == before.inode
+                same_file = stamps[0].inode == self._stamps[0].inode
                 if not same_file or run.note("settings") != self._settings:
                     run = _SharedRun(self.path)
                     self._chapter.run.close()
@@ -134,7 +118,7 @@ class WatchedRun:
     def episodes(self, query: Query) -> Rows:
         with self._indexing:
             chapter = self.chapter()
-            if self._index is None or self._index.run is not chapter.run:
+            if self._index is None or not self._index.can_serve(chapter):
                 self._index = EpisodeIndex(chapter.run)
             return query.answer(self._index.columns(chapter, self._stamps[1]))
 
@@ -146,5 +130,5 @@ class WatchedRun:
                 self._replays = chapter.run, Replays(chapter.settings)
             return self._replays[1]
 
-    def _stamps_now(self) -> tuple[_Stamp | None, _Stamp | None]:
-        return _Stamp.of(self.path), _Stamp.of(store_file(self.path))
+    def _stamps_now(self) -> tuple[Stamp, Stamp]:
+        return stamp(self.path), stamp(store_file(self.path))

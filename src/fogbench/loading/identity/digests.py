@@ -4,14 +4,21 @@ import os
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 from fogbench.loading.content_hash import is_clutter
 
 ABSENT = "absent"
 _RUN_FILES = (".fog", ".fog-journal")
 
-Stamp: TypeAlias = tuple[int, ...]
+
+class Stamp(NamedTuple):
+    """Changes when a file does, and is quicker to get than its digest. A missing file's is 0."""
+
+    inode: int = 0
+    size: int = 0
+    modified: int = 0
+    changed: int = 0
 
 
 def path_digest(path: str) -> str:
@@ -29,13 +36,12 @@ def text_digest(value: object) -> str:
     return sha256(ascii(value).encode()).hexdigest()
 
 
-def stamp(path: str) -> Stamp:
-    """Returns something that changes when a file does, and is quicker to get than its digest."""
+def stamp(path: str | Path) -> Stamp:
     try:
         status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
-        return ()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return Stamp()
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def may_be_input(path: str) -> bool:

@@ -307,6 +307,20 @@ def test_a_teams_page_says_why_it_has_its_rank(report, class_run):
     assert re.search(r"#episode=[\d-]+&amp;back=pages/\d-broken.html&amp;view=", page)
 
 
+def test_under_a_budget_the_rating_that_ranks_is_shown(report, tmp_path):
+    write_team(tmp_path / "teams/1")
+    file, settings = tmp_path / "run.fog", {"options": {"max_steps": 2}, "isolate": False}
+    result = tournament(
+        tmp_path / "teams", add=["random", "greedy"], budget=4, jobs=1, out=file, **settings
+    )
+    (place,) = (place for place in result.night.places if place.team == "1")
+    index = report(file)
+    standings, own = (p.read_text("utf-8") for p in (index, *index.parent.glob("pages/*-1.html")))
+    assert f'data-label="rating"><b>{place.rating}<' in standings
+    assert f"<dt>Rating</dt><dd>{place.rating} " in own
+    assert "tie-break" not in (standings + own).lower()
+
+
 def test_each_episode_replays_in_its_own_file(evaluated, write, replays):
     for size in (3, 4):
         cave = write(f"caves/{size}.txt", f"size {size}\nwumpus {size} {size}\ngold 1 {size}\n")
@@ -315,7 +329,7 @@ def test_each_episode_replays_in_its_own_file(evaluated, write, replays):
     assert titles == ["episode 0, 3.txt", "episode 1, 4.txt", "episode 2, 3.txt"]
 
 
-def test_a_models_calls_and_fallbacks_are_shown_in_any_world(evaluated, replays):
+def test_a_models_calls_and_fallbacks_are_shown_in_any_world(evaluated, replays, tmp_path):
     class Agent:
         def act(self, percept):
             return "left"
@@ -333,3 +347,6 @@ def test_a_models_calls_and_fallbacks_are_shown_in_any_world(evaluated, replays)
     assert ["Passage", "Reasoning for the move, call 2", "Hmm.", False] in data["parts"]
     assert "a fallback chose" in data["marks"][0]["text"]
     assert data["explanations"] == {"1": {"agent": {"by": "fallback"}}}
+    with open_run(tmp_path / "run.fog") as run:
+        front = write_tour([run], tmp_path / "tour")
+    assert "(25% of moves by fallback)" in front.read_text("utf-8")

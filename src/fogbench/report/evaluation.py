@@ -14,7 +14,7 @@ from fogbench.report.picks import Sample, is_small, pick_by_loss, pick_episodes,
 from fogbench.report.review_charts import kind_bars, review_of
 from fogbench.reviews.result import Review
 from fogbench.reviews.whole_run import stored_losses
-from fogbench.runs.results.formatting import verdict, written
+from fogbench.runs.results.formatting import fallback_note, verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, summarise
 from fogbench.runs.store.reader import Run, StoredLineup
@@ -191,7 +191,7 @@ def _card(chapter: Chapter, entries: Sequence[AgentReplays]) -> Card:
     spec = chapter.settings.spec
     figures = [
         (
-            agent.name + " (planner)" * agent.planner,
+            _label(agent),
             [_figure(agent.metrics[name], spec.metrics[name]) for name in spec.headline],
         )
         for agent, *_ in entries
@@ -207,6 +207,11 @@ def _card(chapter: Chapter, entries: Sequence[AgentReplays]) -> Card:
         next(typical, None),
         episodes_page=chapter.episodes_page,
     )
+
+
+def _label(agent: AgentSummary) -> str:
+    note = "planner" if agent.planner else fallback_note(agent)
+    return f"{agent.name} ({note})" if note else agent.name
 
 
 def _figure(mean: Estimate, metric: Metric) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from fogbench.pictures.palette import DARK, LIGHT
 from fogbench.report.agent_text import crash_first
 from fogbench.report.narration import outcome_in_words
 from fogbench.reviews.episode import loss_amount
-from fogbench.runs.results.formatting import amount, written
+from fogbench.runs.results.formatting import amount, fallback_note, written
 from fogbench.version import VERSION
 
 _PACKAGE = "fogbench.report"
@@ -76,6 +76,7 @@ def _environment(package: str) -> Environment:
     )
     environment.globals["version"] = VERSION
     environment.globals["written"] = written
+    environment.globals["fallback_note"] = fallback_note
     environment.globals["outcome_in_words"] = outcome_in_words
     environment.globals["served"] = environment.globals["live"] = False
     environment.filters["amount"] = amount

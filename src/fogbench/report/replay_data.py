@@ -107,11 +107,11 @@ class ReplayEncoder:
             for role, explanation in frame.explanations.items():
                 calls[role] = split_calls(explanation)[0] or calls[role]
             for role in filter(calls.get, calls):
-                added = tuple(call_panels(calls[role]))
-                views = {
-                    seen_by: View(picture, panels + added * (seen_by in (None, role)))
-                    for seen_by, (picture, panels) in moment.views.items()
-                }
+                added, views = tuple(call_panels(calls[role])), dict(moment.views)
+                for seen_by in (None, role):
+                    picture, own = views[seen_by]
+                    # The agent's reasons come first, whether the world shows them or the model.
+                    views[seen_by] = View(picture, own + added if moment.explained else added + own)
                 moment = moment._replace(views=views)
             yield moment
             # Calls for an action that costs no step, such as a check, also chose the move after it.

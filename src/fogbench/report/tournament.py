@@ -86,7 +86,7 @@ def tournament_contents(chapter: Chapter, problem: str) -> Contents:
     shared |= {"review": review_of(chapter, [chapter.team]), "kind_bars": kind_bars, "held": held}
 
     by_rating = tournament.night.places if tournament.budget and tournament.night else ()
-    shared["ratings"] = {place.team: place.rating for place in by_rating}
+    shared["ratings"] = {place.team: place for place in by_rating}
 
     def team_page(path: str, standing: Standing) -> str:
         own = {"standing": standing, "activity": _activity(chapter, standing.team, pairs)}

@@ -33,6 +33,11 @@ function partsOf(root) {
   return Object.fromEntries([...root.querySelectorAll("[data-part]")].map((node) => [node.dataset.part, node]));
 }
 
+/** Lets a long name, such as a path with options, wrap between its words. */
+function breakable(name) {
+  return name.split(/(?<=[,/_:])/).flatMap((word) => [word, html("wbr")]);
+}
+
 function writtenNumber(value) {
   return value.toLocaleString("en", { maximumFractionDigits: 3 });
 }

@@ -4,7 +4,7 @@ class Panels {
   /** `name` tells these apart from another replay's. */
   constructor(replay, name) {
     this.replay = replay;
-    this.heading = name && html("h2", {}, name);
+    this.heading = name && html("h2", {}, breakable(name));
     this.node = html("div", { class: "panels" });
     this.logbook = new Logbook(name);
     // What the reader has opened or folded stays so from step to step.

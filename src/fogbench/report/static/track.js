@@ -8,7 +8,7 @@ class Track {
     this.panels = new Panels(replay, this.name);
     this.moves = html("p", { class: "moves", "data-part": "moves" });
     this.notes = html("div", { "data-part": "notes" });
-    this.status = html("div", { class: "said" }, named && html("h2", {}, this.name), this.moves, this.notes);
+    this.status = html("div", { class: "said" }, named && html("h2", {}, breakable(this.name)), this.moves, this.notes);
   }
 
   /** Returns the figures that show these views. */
@@ -16,7 +16,8 @@ class Track {
     this.stages = new Map(views.map((view) => [view, new Stage(this.replay.icons, viewName(view))]));
     const figures = [...this.stages].map(([view, stage]) => {
       const caption = this.name || (views.length > 1 && viewName(view));
-      return html("figure", { "data-view": view }, caption && html("figcaption", {}, caption), stage.node);
+      const above = caption && html("figcaption", { title: caption }, html("bdi", {}, caption));
+      return html("figure", { "data-view": view }, above, stage.node);
     });
     return this.replay.hasLog ? [this.panels.logbook.node, ...figures] : figures;
   }

@@ -74,7 +74,7 @@ class Viewer {
     const { replays, positions, firstDifference } = this.timeline;
     const { world, title } = this.replay;
     const heading = replays.map((replay) => replay.name).join(" beside ");
-    this.part.title.textContent = heading;
+    this.part.title.replaceChildren(...breakable(heading));
     document.title = `${heading} · ${world} · Fogbench`;
     const facts = [`${world}, ${title}`];
     if (this.comparing) {

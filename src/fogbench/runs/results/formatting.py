@@ -3,8 +3,9 @@
 import math
 
 from fogbench.core.spec import Metric
+from fogbench.runs.results.fallbacks import fallback_share
 from fogbench.runs.results.statistics import Estimate
-from fogbench.runs.results.summary import Comparison, Evaluation
+from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation
 
 _NEGLIGIBLE = 1e-9
 
@@ -26,6 +27,14 @@ def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> 
         for value in (estimate.mean, estimate.low, estimate.high)
     )
     return mean + unit, f"{low} to {high}"
+
+
+def fallback_note(agent: AgentSummary) -> str:
+    """What to show beside the score of an agent that asks a model. Empty for any other."""
+    if not {"fallbacks", "choices"} <= agent.metrics.keys():
+        return ""
+    share = fallback_share(agent.metrics["fallbacks"].mean, agent.metrics["choices"].mean)
+    return f"{share} of moves by fallback"
 
 
 def verdict(pair: Comparison, metric: Metric, evaluation: Evaluation) -> str:

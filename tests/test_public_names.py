@@ -25,7 +25,7 @@ def public_objects():
 
 
 PUBLIC = public_objects()
-SLOW = {"fogbench.report.tour.demo": pytest.mark.slow}
+SLOW = {"fogbench.report.demo.demo": pytest.mark.slow}
 
 
 @pytest.mark.parametrize("name", [pytest.param(name, marks=SLOW.get(name, ())) for name in PUBLIC])

@@ -35,7 +35,7 @@ from fogbench.version import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from fogbench.course.tournament.results import Tournament
     from fogbench.course.tournament.round_robin import tournament
-    from fogbench.report.tour import demo
+    from fogbench.report.demo import demo
     from fogbench.reviews.result import Review
     from fogbench.reviews.whole_run import review
     from fogbench.runs.catalogue import list_worlds, new_agent
@@ -113,7 +113,7 @@ __all__ = [
 _LAZY = {
     "Tournament": "fogbench.course.tournament.results",
     "tournament": "fogbench.course.tournament.round_robin",
-    "demo": "fogbench.report.tour",
+    "demo": "fogbench.report.demo",
     "Review": "fogbench.reviews.result",
     "review": "fogbench.reviews.whole_run",
     "list_worlds": "fogbench.runs.catalogue",

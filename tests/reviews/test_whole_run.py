@@ -6,7 +6,7 @@ import pytest
 
 import fogbench
 from fogbench.core.capability import Capability
-from fogbench.reviews.pages import PageJudge
+from fogbench.reviews.chunks import ChunkJudge
 from fogbench.reviews.whole_run import episode_losses, stored_losses, stored_review
 from tests.support.judging import scripted
 
@@ -86,7 +86,7 @@ def test_nothing_is_stored_until_a_review_and_then_nothing_is_judged_again(
     assert stored(run_file) == (None, {})
     assert not store_folder.exists()
     first = fogbench.review(run_file)
-    monkeypatch.delattr(PageJudge, "findings")
+    monkeypatch.delattr(ChunkJudge, "findings")
     assert fogbench.review(run_file) == first
     with fogbench.open_run(run_file) as run:
         lineup = run.lineups()[0]

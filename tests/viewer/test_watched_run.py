@@ -80,6 +80,6 @@ def test_an_mcp_clients_episode_is_listed_as_it_ends_and_not_as_it_was_first_see
         closing(WatchedRun(file, "index.html", "")) as watched,
     ):
         episodes.start()
-        assert table(watched, "return", fault="exit") == [(-1001,)]
+        assert table(watched, "return", fault="exit") == [(-1000,)]
         episodes.act("left")
         assert table(watched, "return", fault="none") == [(-1,)]

@@ -4,7 +4,6 @@ A world never sees the folder: each episode gets ordinary options, with one of t
 settings the option is `{"files": [NAME, ...], "values": [what Kind.write gives, ...]}`.
 """
 
-import dataclasses
 import json
 import re
 import warnings
@@ -14,7 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from fogbench.core.errors import InputError
-from fogbench.core.options import Json, Kind, Options, read_options, read_value, write_options
+from fogbench.core.options import (
+    Json,
+    Kind,
+    Options,
+    option_kinds,
+    read_options,
+    read_value,
+    write_options,
+)
 from fogbench.core.text import at_home
 
 MAX_FILES = 100_000
@@ -34,7 +41,7 @@ def file_names(options: Mapping[str, object]) -> list[str]:
 
 def written_options(options_type: type[Options], given: Mapping[str, object]) -> dict[str, Json]:
     """Checks the options that a user gave, reads any folder, and returns them all as JSON."""
-    kinds = {field.name: field.metadata["kind"] for field in dataclasses.fields(options_type)}
+    kinds = option_kinds(options_type)
     sets = {}
     for name, value in given.items():
         if _is_file_set(value):

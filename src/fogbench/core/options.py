@@ -2,6 +2,7 @@
 
 import dataclasses
 import numbers
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -13,7 +14,6 @@ Json: TypeAlias = Any
 """What `json.dumps` takes: None, bools, numbers, strings, and lists and dicts of them."""
 
 T = TypeVar("T")
-OptionsT = TypeVar("OptionsT", bound="Options")
 
 
 @dataclass(frozen=True)
@@ -154,13 +154,18 @@ class Options:
     move_seconds: float = option(2.0, MOVE_SECONDS, ABOUT_MOVE_SECONDS)
 
 
-def read_options(options_type: type[OptionsT], given: Mapping[str, object]) -> OptionsT:
-    """Options from the values given. None stands for an option's default."""
-    kinds = {field.name: field.metadata["kind"] for field in dataclasses.fields(options_type)}
+def option_kinds(options_type: type) -> dict[str, Kind[Any]]:
+    """Each option's kind by its name, for a dataclass whose fields come from `option`."""
+    return {field.name: field.metadata["kind"] for field in dataclasses.fields(options_type)}
+
+
+def read_options(options_type: type[T], given: Mapping[str, object], what: str = "option") -> T:
+    """Options from the values given. None stands for a default. `what` names one in errors."""
+    kinds = option_kinds(options_type)
     values = {}
     for name, value in given.items():
         if name not in kinds:
-            raise unknown_name("option", name, kinds)
+            raise unknown_name(what, name, kinds)
         if value is not None:
             values[name] = read_value(name, kinds[name], value)
     return options_type(**values)
@@ -183,6 +188,11 @@ def write_options(options: Options) -> dict[str, Json]:
         value = getattr(options, field.name)
         written[field.name] = None if value is None else field.metadata["kind"].write(value)
     return written
+
+
+def split_before_options(text: str) -> list[str]:
+    """`a,b.py,size=5` as `["a,b.py", "size=5"]`. Paths and values may hold commas themselves."""
+    return re.split(r",(?=\s*[\w-]+\s*=)", text)
 
 
 def split_assignments(assignments: Sequence[str]) -> dict[str, str]:

@@ -48,7 +48,8 @@ def world_spec(name: str) -> WorldSpec:
 
 def builtin_agents(spec: WorldSpec) -> dict[str, BuiltinAgent]:
     """Returns the world's own agents, and the general ones whose names it has not taken."""
-    return {**spec.agents, **GENERAL_AGENTS, **spec.agents}
+    general = {name: agent for name, agent in GENERAL_AGENTS.items() if name not in spec.agents}
+    return {**spec.agents, **general}
 
 
 def _built_in() -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import WorkError
-from fogbench.core.faults import Fault
+from fogbench.core.faults import AgentFailure, Fault
 from fogbench.core.options import Json
 from fogbench.core.player import Usage
 from fogbench.core.seeds import EpisodeSeeds, Rng
@@ -57,6 +57,10 @@ class Stepper:
         self._rewards.append(transition.rewards)
         return transition
 
+    def resign(self, role: Role, failure: AgentFailure) -> None:
+        """Ends the episode with a fault of one role, at the step that it has yet to take."""
+        self.forfeit([failure.as_fault(role, self.world.steps(self.state) + 1)])
+
     def total(self, role: Role) -> float:
         """The sum of a role's rewards so far."""
         total = 0.0
@@ -97,16 +101,21 @@ class Stepper:
         return {role: column for role, column in columns.items() if any(column)}
 
 
+def stored_moves(spec: WorldSpec, episode: Episode) -> Iterator[dict[Role, Any]]:
+    """Yields the roles' actions in each step of a finished episode."""
+    for stored in zip(*episode.actions.values(), strict=True):
+        yield dict(zip(episode.actions, map(spec.actions.read, stored), strict=True))
+
+
 def replay(
     spec: WorldSpec, world: AnyWorld, seeds: EpisodeSeeds, episode: Episode
 ) -> Iterator[Frame]:
     """Yields the frames of a finished episode, from its seeds and actions. No agent is run."""
     stepper = Stepper(spec, world, seeds.world_rng())
     yield stepper.frame()
-    for turn, stored in enumerate(zip(*episode.actions.values(), strict=True)):
+    for turn, actions in enumerate(stored_moves(spec, episode)):
         if stepper.outcome is not None:
             break
-        actions = dict(zip(episode.actions, map(spec.actions.read, stored), strict=True))
         stepper.step(actions, {role: given[turn] for role, given in episode.explanations.items()})
         yield stepper.frame()
     if episode.faults:

@@ -10,13 +10,11 @@ from typing import TypeAlias
 
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
-from fogbench.core.options import Json, split_assignments
+from fogbench.core.options import Json, split_assignments, split_before_options
 from fogbench.llm.settings import MODEL_OPTIONS, NO_PART_OF_PLAY, SHORTEST_SECRET, read_settings
 
 ModelSource: TypeAlias = str | Mapping[str, Json]
 """`base_url=URL,model=NAME`, or the same as a mapping."""
-
-_BEFORE_AN_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
 
 
 def with_own_model(entrant: Entrant) -> Entrant:
@@ -57,7 +55,7 @@ def with_run_model(entrant: Entrant, source: ModelSource | None) -> Entrant:
 
 def name_without(name: str, options: Collection[str]) -> str:
     """An agent's name with these options left out."""
-    head, *assignments = _BEFORE_AN_OPTION.split(name)
+    head, *assignments = split_before_options(name)
     kept = [each for each in assignments if split_assignments([each]).keys().isdisjoint(options)]
     return ",".join([head, *kept])
 
@@ -74,4 +72,4 @@ def _run_options(source: ModelSource) -> Mapping[str, Json]:
         return source
     if not re.match(r"\s*[\w-]+\s*=", source):
         raise InputError("Name the run's model with options, as in base_url=URL,model=NAME.")
-    return split_assignments(_BEFORE_AN_OPTION.split(source))
+    return split_assignments(split_before_options(source))

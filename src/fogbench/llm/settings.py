@@ -9,7 +9,7 @@ from inspect import Parameter, Signature, signature
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.errors import InputError
 from fogbench.core.options import (
     SWITCH,
     Json,
@@ -17,7 +17,7 @@ from fogbench.core.options import (
     number,
     one_of,
     option,
-    read_value,
+    read_options,
     whole_number,
 )
 
@@ -126,13 +126,7 @@ MODEL_OPTIONS = {field.name: field for field in dataclasses.fields(ModelSettings
 
 def read_settings(given: Mapping[str, Json]) -> ModelSettings:
     """Raises `InputError` for an unknown option or a bad value. None stands for the default."""
-    values = {}
-    for name, value in given.items():
-        if name not in MODEL_OPTIONS:
-            raise unknown_name("option of a model:", name, MODEL_OPTIONS)
-        if value is not None:
-            values[name] = read_value(name, MODEL_OPTIONS[name].metadata["kind"], value)
-    return ModelSettings(**values)
+    return read_options(ModelSettings, given, "option of a model:")
 
 
 def with_options_of(*classes: type) -> Callable[[Maker], Maker]:

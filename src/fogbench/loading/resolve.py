@@ -25,7 +25,7 @@ from fogbench.core.entrant import (
     Entrant,
 )
 from fogbench.core.errors import InputError, unknown_name
-from fogbench.core.options import SWITCH, Json, read_value, split_assignments
+from fogbench.core.options import SWITCH, Json, read_value, split_assignments, split_before_options
 from fogbench.core.registry import builtin_agents
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home, read_bytes
@@ -46,8 +46,7 @@ def resolve_entrant(spec: WorldSpec, source: AgentSource) -> Entrant:
     if not isinstance(source, str | PathLike):
         return _class_entrant(spec, source)
     text = fspath(source)
-    # Commas are legal in paths, so only one that a `key=` follows starts an option.
-    target, *assignments = [text] if _exists(text) else re.split(r",(?=\s*[\w-]+\s*=)", text)
+    target, *assignments = [text] if _exists(text) else split_before_options(text)
     options = {key: _typed(value) for key, value in split_assignments(assignments).items()}
     if isinstance(source, str) and target in builtin_agents(spec):
         entrant = _builtin_entrant(spec, target, options)

@@ -128,7 +128,7 @@ class ClientEpisodes:
                 remark = f"{refusal} Nothing has happened. Tries left: {left}."
                 return replace(self._situation(0), remark=remark, refused=True)
             remark = f"{refusal} That was the last try, so the episode is lost."
-            self._forfeit(stepper, refusal)
+            stepper.resign(self._role, refusal)
         else:
             self._refusals, self._client.action, self._client.reasoning = 0, action, reasoning
             self._referee.advance(stepper, {}, explain=True)
@@ -158,11 +158,8 @@ class ClientEpisodes:
             return to_row(self._number, stepper.episode(self._role, self._referee.end()))
         shared = {id(part): part for part in (stepper.spec, stepper.world, stepper.state)}
         abandoned = deepcopy(stepper, shared)
-        self._forfeit(abandoned, _ABANDONED)
+        abandoned.resign(self._role, _ABANDONED)
         return to_row(self._number, abandoned.episode(self._role, {}))
-
-    def _forfeit(self, stepper: Stepper, failure: AgentFailure) -> None:
-        stepper.forfeit([failure.as_fault(self._role, stepper.world.steps(stepper.state) + 1)])
 
     def _after_step(self, reward: float) -> Situation:
         self._is_playing = self._stepper.outcome is None

@@ -8,9 +8,8 @@ lower end, and one somewhat worse than the worst seen for the upper end.
 
 from dataclasses import dataclass
 
-from fogbench.runs.results.statistics import Estimate
+from fogbench.runs.results.statistics import TAIL, Estimate
 
-_TAIL = 0.025
 _WORSE = 1.5
 """The least multiple of the worst loss that gave about 95% for Wumpus agents at 200 episodes."""
 
@@ -34,8 +33,8 @@ class LossTally:
         mean = self.total / self.count
         if self.count < 2:
             return Estimate(mean, None, None)
-        low = self._quantile(_TAIL, extra=0.0)
-        high = self._quantile(1 - _TAIL, extra=_WORSE * self.largest)
+        low = self._quantile(TAIL, extra=0.0)
+        high = self._quantile(1 - TAIL, extra=_WORSE * self.largest)
         return Estimate(mean, min(low, mean), max(high, mean))
 
     def _quantile(self, share: float, extra: float) -> float:

@@ -17,13 +17,13 @@ from pathlib import Path
 from typing import Self
 
 from fogbench.core.cache import cache_folder, code_digest, remove_old_files
-from fogbench.reviews.pages import Findings, Page
+from fogbench.reviews.chunks import Chunk, ChunkFindings
 from fogbench.reviews.result import WorstMove
 from fogbench.runs.store.reader import Run
 
 _SCHEMA = """
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS pages (place TEXT PRIMARY KEY, fingerprint TEXT, findings BLOB);
+CREATE TABLE IF NOT EXISTS chunks (place TEXT PRIMARY KEY, fingerprint TEXT, findings BLOB);
 """
 
 
@@ -53,34 +53,34 @@ class Store:
     def is_empty(self) -> bool:
         return self._database is None
 
-    def get(self, page: Page) -> Findings | None:
+    def get(self, chunk: Chunk) -> ChunkFindings | None:
         if self._database is None:
             return None
-        query = "SELECT findings FROM pages WHERE place = ? AND fingerprint = ?"
+        query = "SELECT findings FROM chunks WHERE place = ? AND fingerprint = ?"
         try:
-            row = self._database.execute(query, self._key(page)).fetchone()
+            row = self._database.execute(query, self._key(chunk)).fetchone()
             if row is None:
                 return None
             # Compressed data carries a checksum, so damage cannot pass for findings.
             stored = json.loads(zlib.decompress(row[0]))
         except (sqlite3.Error, zlib.error, TypeError):
             return None
-        return Findings(**stored | {"worst": [WorstMove(**move) for move in stored["worst"]]})
+        return ChunkFindings(**stored | {"worst": [WorstMove(**move) for move in stored["worst"]]})
 
-    def put(self, page: Page, findings: Findings) -> None:
+    def put(self, chunk: Chunk, findings: ChunkFindings) -> None:
         if self._database is None:
             return
         stored = vars(findings) | {"worst": [asdict(move) for move in findings.worst]}
-        values = (*self._key(page), zlib.compress(json.dumps(stored).encode()))
+        values = (*self._key(chunk), zlib.compress(json.dumps(stored).encode()))
         try:
             with self._database:
-                self._database.execute("REPLACE INTO pages VALUES (?, ?, ?)", values)
+                self._database.execute("REPLACE INTO chunks VALUES (?, ?, ?)", values)
         except sqlite3.Error as error:
             self._give_up(error)
 
-    def _key(self, page: Page) -> tuple[str, str]:
-        place = f"{page.lineup.id} {page.role} {page.rows[0].number}"
-        return place, self._conditions + page.fingerprint()
+    def _key(self, chunk: Chunk) -> tuple[str, str]:
+        place = f"{chunk.lineup.id} {chunk.role} {chunk.rows[0].number}"
+        return place, self._conditions + chunk.fingerprint()
 
     def _open_for_writing(self) -> None:
         try:

@@ -9,15 +9,15 @@ from typing import TypeAlias
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.world import Role
+from fogbench.reviews.chunks import Chunk, ChunkFindings, ChunkJudge, chunks_of, worst_of
 from fogbench.reviews.episode import Reviewer, open_reviewer
 from fogbench.reviews.interval import LossTally
-from fogbench.reviews.pages import Findings, Page, PageJudge, pages_of, worst_of
 from fogbench.reviews.result import AgentReview, KindTotal, Review, WorstMove
 from fogbench.reviews.store import Store
+from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredLineup, open_run
 
-Progress: TypeAlias = Callable[[float, float], None]
 _Seats: TypeAlias = Mapping[tuple[str, Role], Sequence[StoredLineup]]
 """The line-ups in which each named agent has each role."""
 
@@ -54,7 +54,7 @@ def review(
         if not seats:
             raise InputError(f"{opened.path or 'The run'} holds no episodes yet.")
         total = sum(opened.played(lineup) for lineups in seats.values() for lineup in lineups)
-        with PageJudge(opened, wait=wait) as judge, Store(opened, writing=True) as store:
+        with ChunkJudge(opened, wait=wait) as judge, Store(opened, writing=True) as store:
             source = _Source(judge, store, progress or _ignore, total)
             return _summarise(opened, seats, judge.reviewer, source.findings)
 
@@ -62,8 +62,8 @@ def review(
 def stored_review(run: Run, agent: str | None = None) -> Review | None:
     """Returns the review if every episode in it has been judged. Nothing is judged or written."""
 
-    def stored(page: Page) -> Findings:
-        if (found := store.get(page)) is None:
+    def stored(chunk: Chunk) -> ChunkFindings:
+        if (found := store.get(chunk)) is None:
             raise _NotJudged
         if found.basis != reviewer.judge.basis:
             raise _OtherJudge
@@ -90,9 +90,9 @@ def stored_losses(
     losses: dict[int, dict[int, float]] = {}
     with Store(run, writing=False) as store:
         for lineup in () if store.is_empty else lineups:
-            for page in pages_of(run, lineup, role):
-                if found := store.get(page):
-                    losses.setdefault(lineup.id, {}).update(_by_number(page, found))
+            for chunk in chunks_of(run, lineup, role):
+                if found := store.get(chunk):
+                    losses.setdefault(lineup.id, {}).update(_by_number(chunk, found))
     return losses
 
 
@@ -101,10 +101,10 @@ def episode_losses(
 ) -> dict[int, float]:
     """Returns the loss of each of a line-up's episodes by number, and judges any that lack one."""
     losses: dict[int, float] = {}
-    with PageJudge(run) as judge, Store(run, writing=True) as store:
+    with ChunkJudge(run) as judge, Store(run, writing=True) as store:
         source = _Source(judge, store, progress or _ignore, run.played(lineup))
-        for page in pages_of(run, lineup, role):
-            losses.update(_by_number(page, source.findings(page)))
+        for chunk in chunks_of(run, lineup, role):
+            losses.update(_by_number(chunk, source.findings(chunk)))
     return losses
 
 
@@ -117,19 +117,19 @@ class _OtherJudge(Exception):
 
 
 class _Source:
-    """Gives each page's findings: from the store, or else from the judge."""
+    """Gives each chunk's findings: from the store, or else from the judge."""
 
-    def __init__(self, judge: PageJudge, store: Store, progress: Progress, total: int) -> None:
+    def __init__(self, judge: ChunkJudge, store: Store, progress: Progress, total: int) -> None:
         self._judge, self._store, self._progress = judge, store, progress
         self._done, self._total = 0, total
 
-    def findings(self, page: Page) -> Findings:
-        found = self._store.get(page)
+    def findings(self, chunk: Chunk) -> ChunkFindings:
+        found = self._store.get(chunk)
         if found is None or found.basis != self._judge.reviewer.judge.basis:
             self._judge.reviewer.judge.prepare(self._progress)
-            found = self._judge.findings(page)
-            self._store.put(page, found)
-        self._done += len(page.rows)
+            found = self._judge.findings(chunk)
+            self._store.put(chunk, found)
+        self._done += len(chunk.rows)
         self._progress(min(self._done, self._total), self._total)
         return found
 
@@ -138,8 +138,8 @@ def _ignore(done: float, total: float) -> None:
     pass
 
 
-def _by_number(page: Page, found: Findings) -> Iterable[tuple[int, float]]:
-    for row, (count, loss, *_) in zip(page.rows, found.episodes, strict=True):
+def _by_number(chunk: Chunk, found: ChunkFindings) -> Iterable[tuple[int, float]]:
+    for row, (count, loss, *_) in zip(chunk.rows, found.episodes, strict=True):
         yield row.number, loss if found.measured else count
 
 
@@ -161,24 +161,24 @@ def _seats(run: Run, agent: str | None) -> _Seats:
 
 
 def _summarise(
-    run: Run, seats: _Seats, reviewer: Reviewer, findings: Callable[[Page], Findings]
+    run: Run, seats: _Seats, reviewer: Reviewer, findings: Callable[[Chunk], ChunkFindings]
 ) -> Review:
     agents = []
     for (name, role), lineups in seats.items():
-        pages = (page for lineup in lineups for page in pages_of(run, lineup, role))
-        agents.append(_agent_review(name, role, map(findings, pages), reviewer))
+        chunks = (chunk for lineup in lineups for chunk in chunks_of(run, lineup, role))
+        agents.append(_agent_review(name, role, map(findings, chunks), reviewer))
     judge = reviewer.judge
     return Review(run.settings.world, judge.exact, judge.basis, judge.unit, reviewer.kinds, agents)
 
 
 def _agent_review(
-    name: str, role: Role, pages: Iterable[Findings], reviewer: Reviewer
+    name: str, role: Role, chunks: Iterable[ChunkFindings], reviewer: Reviewer
 ) -> AgentReview:
     metrics = reviewer.judge.other_metrics
     tallies = [LossTally() for _ in range(1 + len(metrics))]
     by_kind: defaultdict[str, list[float]] = defaultdict(lambda: [0.0] * (2 + len(metrics)))
     worst: list[WorstMove] = []
-    for found in pages:
+    for found in chunks:
         for column, tally in enumerate(tallies, start=1):
             tally.add([totals[column] for totals in found.episodes])
         for kind, totals in found.kinds.items():

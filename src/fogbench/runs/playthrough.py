@@ -248,7 +248,7 @@ def _advance(referee: Referee, stepper: Stepper, people: Mapping[Role, Person]) 
         try:
             actions[role] = person.choose(stepper, role)
         except AgentFailure as failure:
-            stepper.forfeit([failure.as_fault(role, stepper.world.steps(stepper.state) + 1)])
+            stepper.resign(role, failure)
             return
     referee.advance(stepper, actions, explain=True)
 

@@ -23,7 +23,7 @@ def command(
     from fogbench.cli.progress import progress_bar
     from fogbench.cli.views.evaluation import show_evaluation
     from fogbench.cli.views.review import show_review
-    from fogbench.report.tour import demo
+    from fogbench.report.demo import demo
     from fogbench.reviews.result import Review
     from fogbench.runs.catalogue import list_worlds
     from fogbench.runs.results.summary import Evaluation

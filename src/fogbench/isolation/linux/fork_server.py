@@ -52,11 +52,11 @@ def _warm_up(confinement: Confinement) -> None:
         import_module(name)
     if confinement.runtime.package is not None:
         from fogbench.core.capabilities.submission import SUBMISSION
-        from fogbench.isolation.python.rehearsal import rehearse
+        from fogbench.isolation.python.warm_up import play_warm_up_episodes
 
         spec = pkgutil.resolve_name(f"{confinement.runtime.package}:SPEC")
         spec.find(SUBMISSION)
-        rehearse(spec)
+        play_warm_up_episodes(spec)
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     # A collection in a fork would touch every object, and so copy every page.
     gc.freeze()

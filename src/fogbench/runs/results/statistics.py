@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_TAIL = 0.025
+TAIL = 0.025
+"""The chance that is left out at each end of an interval."""
 _ROUNDING = 1e-9
 
 
@@ -87,7 +88,7 @@ class Tally:
         from scipy.special import stdtrit
 
         error = math.sqrt(self._squared_deviations / (self.count - 1) / self.count)
-        return float(stdtrit(self.count - 1, 1 - _TAIL)) * error
+        return float(stdtrit(self.count - 1, 1 - TAIL)) * error
 
     def _bound(self, extreme: float, far_end: float) -> float:
         """A quantile of the mean of the values and one more at `extreme`, under random weights.
@@ -104,4 +105,4 @@ class Tally:
         deviations = self._squared_deviations + gap**2 * count / (count + 1)
         variance = deviations / span**2 / (count + 1) / (count + 2)
         size = mean * (1 - mean) / variance - 1
-        return far_end + span * float(betaincinv(mean * size, (1 - mean) * size, 1 - _TAIL))
+        return far_end + span * float(betaincinv(mean * size, (1 - mean) * size, 1 - TAIL))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fogbench.core.errors import InputError
 from fogbench.core.faults import Fault
-from fogbench.core.options import SWITCH, Json
+from fogbench.core.options import SWITCH, Json, split_assignments, split_before_options
 from fogbench.core.spec import Optimum
 from fogbench.runs.notebook import ShownInNotebooks
 from fogbench.runs.results.by_file import FileResult, FileTally
@@ -244,11 +244,11 @@ def _difference(tally: Tally, both: Sequence[Tally], ranges: Ranges) -> Estimate
 
 def _aids(settings: Settings, agent: StoredAgent) -> tuple[str, ...]:
     spec = settings.spec
-    builtin = spec.agents.get(agent.source.partition(",")[0]) if agent.builtin else None
-    if builtin and builtin.unaided_option:
-        switches = re.findall(rf",\s*{builtin.unaided_option}\s*=([^,]*)", agent.source)
-        if switches and SWITCH.read(switches[-1]):
-            return ()
+    name, *assignments = split_before_options(agent.source)
+    builtin = spec.agents.get(name) if agent.builtin else None
+    switch = builtin and builtin.unaided_option
+    if switch and SWITCH.read(split_assignments(assignments).get(switch, False)):
+        return ()
     return spec.aids(settings.world_options(), agent.planner)
 
 

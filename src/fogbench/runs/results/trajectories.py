@@ -11,7 +11,7 @@ from fogbench.core.capabilities.spaces import PLAIN, SPACES
 from fogbench.core.episode import Episode
 from fogbench.core.errors import InputError
 from fogbench.core.seeds import EpisodeSeeds
-from fogbench.core.stepper import Stepper
+from fogbench.core.stepper import Stepper, stored_moves
 from fogbench.core.world import Role
 from fogbench.learning.extras import Extras, Observer, parts_of
 from fogbench.runs.results.csv_files import replacing
@@ -49,8 +49,7 @@ def trajectory(
         stepper, observer = Stepper(spec, world, seeds.world_rng()), Observer(extras, spaces)
         seen = [observer.observe(spaces, stepper.state)]
         actions, rewards, masks, terminated = [], [], [], False
-        for stored in zip(*episode.actions.values(), strict=True):
-            moves = dict(zip(episode.actions, map(spec.actions.read, stored), strict=True))
+        for moves in stored_moves(spec, episode):
             actions.append(spaces.choice(stepper.state, moves[role]))
             if spaces.has_mask:
                 masks.append(spaces.mask(world.observe(stepper.state, role)))

@@ -70,7 +70,7 @@ class InputLog:
                 changed.append(path)
                 shared.append(path)
             elif path not in self._read and path not in record.outputs:
-                record.outputs += [path] * (len(record.outputs) < _OUTPUTS_KEPT)
+                record.outputs = [*record.outputs, path][:_OUTPUTS_KEPT]
         for path in [*footprint.read, *footprint.written]:
             self._unseen.pop(path, None)
         changed += [path for path, was in self._unseen.items() if stamp(path) != was]

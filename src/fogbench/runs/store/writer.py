@@ -96,10 +96,9 @@ class RunWriter(Run):
 
     def _keep_records(self) -> None:
         for agent_id, log in self._logs.items():
-            if not self.frozen and (record := asdict(log.record)) != self.note(
-                f"inputs {agent_id}"
-            ):
-                self.set_note(f"inputs {agent_id}", record)
+            name, record = f"inputs {agent_id}", asdict(log.record)
+            if not self.frozen and record != self.note(name):
+                self.set_note(name, record)
 
     def _seats(self, lineup_id: int) -> dict[Role, int]:
         seats: dict[Role, int] = json.loads(

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from fogbench.report import tour
+from fogbench.report import demo
 from fogbench.worlds.wumpus import SPEC
 from fogbench.worlds.wumpus.judge import table
 
@@ -12,8 +12,8 @@ from fogbench.worlds.wumpus.judge import table
 def test_the_demo_shows_a_review_at_once_and_leaves_nothing_in_the_cache(
     cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(tour, "list_worlds", lambda: [{"name": "wumpus", "unavailable": None}])
-    monkeypatch.setattr(tour, "world_spec", lambda name: replace(SPEC, demo_episodes=10))
+    monkeypatch.setattr(demo, "list_worlds", lambda: [{"name": "wumpus", "unavailable": None}])
+    monkeypatch.setattr(demo, "world_spec", lambda name: replace(SPEC, demo_episodes=10))
     monkeypatch.setattr(table, "cache_folder", lambda name: tmp_path / "cache")
     monkeypatch.setattr("fogbench.reviews.store.cache_folder", lambda name: tmp_path / "cache")
     assert "needless risk" in cli("demo", "--out", "tour").stdout

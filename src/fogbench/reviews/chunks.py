@@ -1,4 +1,4 @@
-"""A page is up to a hundred episodes of one line-up, which are judged and stored together."""
+"""A chunk is up to a hundred episodes of one line-up, which are judged and stored together."""
 
 import hashlib
 import json
@@ -29,8 +29,8 @@ Totals: TypeAlias = list[float]
 
 
 @dataclass
-class Findings:
-    """What the judge found in a page."""
+class ChunkFindings:
+    """What the judge found in a chunk."""
 
     basis: str
     """That of the judge, which tells a rough one from the full one."""
@@ -42,7 +42,7 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Page:
+class Chunk:
     lineup: StoredLineup
     role: Role
     rows: Sequence[Row]
@@ -55,10 +55,10 @@ class Page:
         return hashlib.sha256(text.encode()).hexdigest()
 
 
-def pages_of(run: Run, lineup: StoredLineup, role: Role) -> Iterator[Page]:
+def chunks_of(run: Run, lineup: StoredLineup, role: Role) -> Iterator[Chunk]:
     rows = run.rows(lineup)
-    while page := list(islice(rows, _EPISODES)):
-        yield Page(lineup, role, page)
+    while chunk := list(islice(rows, _EPISODES)):
+        yield Chunk(lineup, role, chunk)
 
 
 def worst_of(moves: Iterable[WorstMove], reviewer: Reviewer) -> list[WorstMove]:
@@ -69,8 +69,8 @@ def worst_of(moves: Iterable[WorstMove], reviewer: Reviewer) -> list[WorstMove]:
     return list(distinct.values())[:WORST_KEPT]
 
 
-class PageJudge:
-    """Judges a run's pages. It keeps a world open for as long as episodes are played in it."""
+class ChunkJudge:
+    """Judges a run's chunks. It keeps a world open for as long as episodes are played in it."""
 
     def __init__(self, run: Run, *, wait: bool = True) -> None:
         self._run, self._wait = run, wait
@@ -85,18 +85,18 @@ class PageJudge:
     def __exit__(self, *exception: object) -> None:
         self._open.close()
 
-    def findings(self, page: Page) -> Findings:
+    def findings(self, chunk: Chunk) -> ChunkFindings:
         judge = self.reviewer.judge
-        found = Findings(judge.basis, judge.unit is not None, [], {}, [])
+        found = ChunkFindings(judge.basis, judge.unit is not None, [], {}, [])
         by_kind = defaultdict(list)
-        for row in page.rows:
-            frames, mistakes = self._judge(page, row)
+        for row in chunk.rows:
+            frames, mistakes = self._judge(chunk, row)
             found.episodes.append(self._totals(mistakes))
             for mistake in mistakes:
                 by_kind[mistake.kind].append(mistake)
             if mistakes:
                 worst = min(mistakes, key=self.reviewer.gravity)
-                found.worst.append(self._in_words(page, row.number, frames, worst))
+                found.worst.append(self._in_words(chunk, row.number, frames, worst))
         found.kinds = {kind: self._totals(mistakes) for kind, mistakes in by_kind.items()}
         found.worst = worst_of(found.worst, self.reviewer)
         return found
@@ -107,15 +107,15 @@ class PageJudge:
             totals.append(sum([mistake.other_losses.get(metric, 0.0) for mistake in mistakes]))
         return totals
 
-    def _judge(self, page: Page, row: Row) -> tuple[list[Frame], list[Mistake]]:
+    def _judge(self, chunk: Chunk, row: Row) -> tuple[list[Frame], list[Mistake]]:
         run = self._run
         if row.number % self._files != self._file:
             self._open_file(row.number % self._files)
         with explained_errors(run.path):
             episode = from_row(row._replace(explanations=None, usage=None))
-        seeds = run.seeds(page.lineup, row.number)
+        seeds = run.seeds(chunk.lineup, row.number)
         frames = list(replay(run.settings.spec, self.reviewer.world, seeds, episode))
-        return frames, self.reviewer.mistakes(frames, page.role, episode.faults)
+        return frames, self.reviewer.mistakes(frames, chunk.role, episode.faults)
 
     def _open_file(self, file: int) -> None:
         settings, before = self._run.settings, self.reviewer.judge
@@ -130,19 +130,19 @@ class PageJudge:
         self._file = file
 
     def _in_words(
-        self, page: Page, number: int, frames: list[Frame], mistake: Mistake
+        self, chunk: Chunk, number: int, frames: list[Frame], mistake: Mistake
     ) -> WorstMove:
         describe, frame = self.reviewer.world.describe_action, frames[mistake.frame]
         return WorstMove(
             number,
             self.reviewer.step_of(mistake, frames),
             mistake.frame,
-            describe(frame.actions[page.role]) if frame.actions else None,
+            describe(frame.actions[chunk.role]) if frame.actions else None,
             None if mistake.better is None else describe(mistake.better),
             mistake.loss,
             dict(mistake.other_losses),
             mistake.kind,
             self.reviewer.sentences(mistake),
-            page.lineup.id,
-            {role: agent.name for role, agent in page.lineup.agents.items()},
+            chunk.lineup.id,
+            {role: agent.name for role, agent in chunk.lineup.agents.items()},
         )

@@ -26,7 +26,7 @@ from fogbench.isolation.python.packing import Packer
 from fogbench.loading.scripts import COMPILED
 
 _EPISODES = 12
-_FILE = Path("/rehearsal.py")
+_FILE = Path("/warm_up.py")
 _SOURCE = """
 import random
 from random import Random
@@ -44,7 +44,7 @@ class _Observation(NamedTuple):
     seen: bool = False
 
 
-def rehearse(spec: WorldSpec) -> None:
+def play_warm_up_episodes(spec: WorldSpec) -> None:
     # A course's form of agent needs these.
     symtable.symtable(_SOURCE, _FILE.name, "exec")
     inspect.signature(partial(Host, spec))

@@ -23,12 +23,12 @@ def test_the_demo_shows_a_review_at_once_and_leaves_nothing_in_the_cache(
 
 @pytest.mark.slow
 def test_each_stage_of_the_demo_reports_its_progress(tmp_path, monkeypatch):
-    monkeypatch.setattr(tour, "list_worlds", lambda: [{"name": "wumpus", "unavailable": None}])
-    monkeypatch.setattr(tour, "world_spec", lambda name: replace(SPEC, demo_episodes=2))
+    monkeypatch.setattr(demo, "list_worlds", lambda: [{"name": "wumpus", "unavailable": None}])
+    monkeypatch.setattr(demo, "world_spec", lambda name: replace(SPEC, demo_episodes=2))
     shares = {}
 
     def progress_bar(stage):
         return nullcontext(lambda done, total: shares.update({stage: done / total}))
 
-    tour.demo(tmp_path / "tour", progress_bar=progress_bar)
+    demo.demo(tmp_path / "tour", progress_bar=progress_bar)
     assert shares == {"Playing wumpus": 1, "Writing the report": 1}

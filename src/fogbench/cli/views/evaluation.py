@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from fogbench.cli.output import table
+from fogbench.cli.views.wide_table import show_wide_table
 from fogbench.core.faults import Fault
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.core.text import printable
@@ -63,15 +64,16 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
     measured = dict.fromkeys(name for agent in evaluation.agents for name in agent.metrics)
     names = [name for name in spec.metrics if name in measured]
     shares = [_fallbacks(agent) for agent in evaluation.agents]
-    means = table("agent", *names[:1], *["fallbacks"] * any(shares), *names[1:], "faults")
+    headers = ["agent", *names[:1], *["fallbacks"] * any(shares), *names[1:], "faults"]
+    rows: list[list[str | Text]] = []
     for agent, share in zip(evaluation.agents, shares, strict=True):
         cells = [
             _cell(agent.metrics.get(name), spec.metrics[name], evaluation.exact) for name in names
         ]
         cells[1:1] = [Text(share, "" if share == "0%" else "bold red")] * any(shares)
         label = printable(agent.name) + (" (planner)" if agent.planner else "")
-        means.add_row(label, *cells, f"{agent.faults:,}")
-    screen.print(means)
+        rows.append([label, *cells, f"{agent.faults:,}"])
+    show_wide_table(screen, headers, rows)
     for agent in evaluation.agents:
         counted = [
             f"{name} {amount(estimate.mean)}"
@@ -103,11 +105,12 @@ def _show_files(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
         screen.print("\nThe results for each file are in the output of --json or --csv.")
     elif evaluation.by_file:
         screen.print("\nMeans for each file\n", style="bold")
-        means = table("file", "agent", "episodes", *spec.metrics, left=2)
+        names = [name for name in spec.metrics if name in evaluation.agents[0].metrics]
+        rows = []
         for file, agent, episodes, metrics in evaluation.by_file:
-            cells = [amount(metrics[name]) if name in metrics else "" for name in spec.metrics]
-            means.add_row(printable(file), printable(agent), f"{episodes:,}", *cells)
-        screen.print(means)
+            cells = [amount(metrics[name]) if name in metrics else "" for name in names]
+            rows.append([printable(file), printable(agent), f"{episodes:,}", *cells])
+        show_wide_table(screen, ["file", "agent", "episodes", *names], rows, left=2)
 
 
 def _show_comparisons(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:

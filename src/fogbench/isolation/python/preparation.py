@@ -21,11 +21,12 @@ from types import CodeType
 from typing import Any
 
 from fogbench.core.entrant import Entrant
-from fogbench.loading.scripts import COMPILED
+from fogbench.core.errors import InputError
+from fogbench.loading.scripts import COMPILED, script_text
 
 _MOST_BYTES = 1_000_000
 """Of source. A larger agent is compiled in each episode, within its own limits."""
-_UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
+_UNREADABLE = (InputError, OSError, SyntaxError, ValueError, RecursionError, MemoryError)
 _IMPORT_BY_NAME = {
     "__import__",
     "eval",
@@ -75,6 +76,7 @@ def compile_ahead(entrant: Entrant) -> None:
     """Compiles the agent's modules, for `run_script` and `import` to find in every fork."""
     for file in _python_files(entrant) or ():
         with suppress(*_UNREADABLE), warnings.catch_warnings(record=True) as warned:
+            script_text(file)  # A renamed notebook would compile, and lose its own message.
             source = file.read_bytes()
             code = compile(decode_source(source), str(file), "exec", dont_inherit=True)
             # A warning belongs in the agent's output, so that file is left to each episode.

@@ -80,11 +80,16 @@ def copy_of(tmp_path):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("frozen", [False, True])
-@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("world", ["wumpus", "cliff", "stones"])
 def test_a_run_stored_before_versions_resumes_without_playing(world, frozen, copy_of):
-    if world_spec(world).rules_version > 1:
-        pytest.skip("a run cannot go on under new rules, as the tests below show")
     result = resume(copy_of(world, frozen))
+    assert (result.played, result.reused > 0) == (0, True)
+
+
+@pytest.mark.parametrize("world", ["hideseek", "fiction"])
+def test_a_frozen_run_of_the_first_champion_or_the_first_rules_keeps_its_results(world, copy_of):
+    with pytest.warns(match="stored results"):
+        result = resume(copy_of(world, frozen=True))
     assert (result.played, result.reused > 0) == (0, True)
 
 

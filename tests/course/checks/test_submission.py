@@ -95,7 +95,7 @@ def test_a_lone_file_that_needs_its_folder_is_told_so(tmp_path, write):
     write("1/a.npy", "")
     verdict = quick_check(team / "agent.py", isolate=None)
     assert kinds(verdict) == ["load"]
-    assert "check its folder" in verdict.notes[0]
+    assert "check its folder" in verdict.notes[-1]
 
 
 def test_a_zip_that_is_refused_is_a_problem_and_a_wrong_path_an_error(tmp_path):

@@ -99,12 +99,12 @@ def test_they_still_do_when_the_client_is_killed(cluster, teams, local_episodes,
 
 def test_a_worker_plays_its_own_copy_of_an_agent(cluster, write):
     write("sibling.py", "")
-    agent = write("agent.py", "import sibling\nclass Agent:\n  def act(self, percept): 1 / 0")
+    code = "import sibling, sys\nclass Agent:\n  def act(self, _): raise KeyError(sys.path[1])"
+    agent = write("agent.py", code)
     out, executor = agent.with_name("run.fog"), choose_executor(None, cluster.address)
     fogbench.evaluate("wumpus", agent, n=1, out=out, jobs=executor)
     ((fault,),) = [episode.faults for episode in stored_episodes(out).values()]
-    assert fault.cause.startswith("ZeroDivisionError")
-    assert str(cluster.folder) in fault.message
+    assert fault.cause.startswith(f"KeyError: '{cluster.folder}")
 
 
 def test_an_unisolated_agent_that_crashes_stops_the_run_but_no_worker(cluster, write, monkeypatch):

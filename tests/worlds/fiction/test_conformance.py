@@ -8,5 +8,5 @@ from fogbench.testing import WorldConformance
 @pytest.mark.slow
 class TestFiction(WorldConformance):
     world = "fiction"
-    options: ClassVar = {"max_steps": 6}
+    options: ClassVar = {"max_steps": 6, "deaths": "continue"}
     episodes = 2

@@ -179,7 +179,7 @@ def test_set_starts_may_be_any_floor_cell_and_the_other_side_stays_random():
         ({"ghost_start": "9"}, "ROW,COL"),
         ({"ghost_start": "-1,3"}, "ROW,COL"),
         ({"pacman_speed": 0}, "from 1 to"),
-        ({"maze": "figur"}, "course, figure or the path"),
+        ({"maze": "figur"}, "course, figure, .* or the path"),
         ({"maze": "x" * 5_000}, "cannot read this maze file"),
         ({"starts": "random", "capture_distance": 37}, "Use starts=fixed"),
         ({"starts": "random", "maze": ["P..G"]}, "Use starts=fixed"),

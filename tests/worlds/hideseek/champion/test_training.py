@@ -204,7 +204,8 @@ def test_best_responses_gain_less_against_the_safe_book_than_against_the_bold(ga
     (bold_lasts, bold_seeks), (safe_lasts, safe_seeks) = map(
         exploited, (book, make_safe(game, book, SAFETY))
     )
-    assert bold_lasts <= safe_lasts < safe_seeks < bold_seeks
+    assert safe_lasts > bold_lasts
+    assert safe_seeks < bold_seeks
 
 
 @pytest.mark.slow

@@ -21,12 +21,13 @@ from fogbench.worlds.cliff.agents.laps import (
     WALKS,
     LapProgress,
     Numbers,
+    cliff_maps,
     cliffs_of,
     lap_table,
     reach_table,
     steps_of,
 )
-from fogbench.worlds.cliff.board import CELLS, SIDE, TRACK_LENGTH, all_layouts, is_cliff
+from fogbench.worlds.cliff.board import TRACK_LENGTH, all_layouts
 from fogbench.worlds.cliff.options import CliffOptions
 from fogbench.worlds.cliff.rules import (
     FALL_COST,
@@ -42,6 +43,7 @@ from fogbench.worlds.cliff.rules import (
 _ROUNDING = 1e-9
 _NEGLIGIBLE_COST = 0.05
 """As a share of the cost of one cliff nearby. Less than this is within the estimate's error."""
+_cached_cliff_maps = cache(cliff_maps)
 
 
 class _Outlook(NamedTuple):
@@ -125,7 +127,7 @@ def _describe(
 class _Outlooks:
     def __init__(self, rules: CliffOptions) -> None:
         self._rules = rules
-        self._cliffs, self._around = _cliff_maps(rules.extra_cliff_num)
+        self._cliffs, self._around = _cached_cliff_maps(all_layouts(rules.extra_cliff_num))
 
     def of(self, belief: Belief, steps_after: int) -> dict[Action, _Outlook]:
         """The outlook of each action, when `steps_after` more can follow it."""
@@ -175,15 +177,6 @@ class _Outlooks:
         rewards = rewards + len(stayed.credited) - len(progress.credited)
         costs = costs + self._around[progress.cell][layouts] * cost_near(1, self._rules)
         return np.array([[rewards, costs, np.zeros(len(layouts))]])
-
-
-@cache
-def _cliff_maps(extra_cliffs: int) -> tuple[NDArray[np.bool_], Numbers]:
-    """By cell and layout: whether it is a cliff, and the cliffs in the 3×3 square around it."""
-    layouts = all_layouts(extra_cliffs)
-    cliffs = np.array([[is_cliff(layout, cell) for layout in layouts] for cell in CELLS])
-    shifts = [across + down * SIDE for across in (-1, 0, 1) for down in (-1, 0, 1)]
-    return cliffs, np.sum([np.roll(cliffs, shift, axis=0) for shift in shifts], axis=0)
 
 
 def judge_for(world: CliffWorld, options: CliffOptions) -> CliffJudge:

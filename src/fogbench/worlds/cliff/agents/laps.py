@@ -1,5 +1,6 @@
 """The best way to finish a lap, from anywhere and for every layout, if the layout were known."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,7 +16,6 @@ from fogbench.worlds.cliff.board import (
     Cell,
     Layout,
     all_layouts,
-    cliffs_around,
     is_cliff,
 )
 from fogbench.worlds.cliff.rules import MOVES, Action
@@ -61,6 +61,13 @@ def cliffs_of(price: Numbers, prices: Prices) -> Numbers:
     return ((price >> _STEP_BITS) - prices.step * steps_of(price)) // prices.cliff_nearby
 
 
+def cliff_maps(layouts: Sequence[Layout]) -> tuple[NDArray[np.bool_], Numbers]:
+    """By cell and layout: whether it is a cliff, and the cliffs in the 3×3 square around it."""
+    cliffs = np.array([[is_cliff(layout, cell) for layout in layouts] for cell in CELLS])
+    shifts = [across + down * SIDE for across in (-1, 0, 1) for down in (-1, 0, 1)]
+    return cliffs, np.sum([np.roll(cliffs, shift, axis=0) for shift in shifts], axis=0)
+
+
 class _Layouts:
     """Only one of each eight layouts is solved, as the rest are its turns and reflections."""
 
@@ -100,7 +107,7 @@ class ReachTable:
 
     def __init__(self, extra_cliffs: int) -> None:
         self._layouts, graph = _layouts(extra_cliffs), _graph()
-        cliffs = np.array([[is_cliff(one, cell) for one in self._layouts.solved] for cell in CELLS])
+        cliffs, _ = cliff_maps(self._layouts.solved)
         self._standing = ~cliffs[[progress.cell for progress in graph.numbers]]
         credited = np.array([len(progress.credited) for progress in graph.numbers], np.int8)
         self._by_steps = [credited[:, None] * self._standing]
@@ -164,13 +171,9 @@ def _graph() -> _Graph:
 
 def _solve(graph: _Graph, layouts: list[Layout], prices: Prices) -> NDArray[np.int32]:
     """By progress and layout: the price of the step that led there, and of the best lap after."""
-
-    def price(layout: Layout, cell: Cell) -> int:
-        if is_cliff(layout, cell):
-            return NO_LAP
-        return (prices.step + prices.cliff_nearby * cliffs_around(layout, cell) << _STEP_BITS) + 1
-
-    by_cell = np.array([[price(layout, cell) for layout in layouts] for cell in CELLS], np.int32)
+    cliffs, around = cliff_maps(layouts)
+    on_floor = (prices.step + prices.cliff_nearby * around << _STEP_BITS) + 1
+    by_cell = np.where(cliffs, NO_LAP, on_floor).astype(np.int32)
     cells = np.array([progress.cell for progress in graph.numbers])
     credited = np.array([len(progress.credited) for progress in graph.numbers])
     table = np.where((credited == TRACK_LENGTH)[:, None], by_cell[cells], np.int32(NO_LAP))

@@ -142,4 +142,7 @@ def _label(agent: AgentReview, review: Review) -> str:
 
 
 def _written(loss: Estimate) -> tuple[str, str]:
+    if loss.low == loss.high:
+        # With no loss seen, there is nothing to size a rare one by.
+        loss = Estimate(loss.mean, None, None)
     return written(loss, Metric("Loss."), exact=False)

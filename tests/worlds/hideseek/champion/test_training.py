@@ -197,7 +197,7 @@ def test_both_ways_of_mixing_leave_neither_side_a_better_route_of_its_pool(game)
 @pytest.mark.slow
 def test_best_responses_gain_less_against_the_safe_book_than_against_the_bold(game, book):
     def exploited(rival):
-        seeking, hiding = (best_response(game, rival, side)[0] for side in (SEEKER, HIDER))
+        seeking, hiding = (best_response(game, rival, side) for side in (SEEKER, HIDER))
         pairs = ((seeking, rival), (rival, hiding))
         return [mean(game_lengths(OPTIONS, *books, 60)) for books in pairs]
 

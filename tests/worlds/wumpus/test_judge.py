@@ -117,6 +117,10 @@ def test_gold_left_behind(options):
     assert never.loss == pytest.approx(1999, abs=1)
 
 
+def test_gold_that_is_found_on_the_last_step_could_not_be_grabbed():
+    assert in_cave("FF", {"max_steps": 2}, gold=(3, 1)) == []
+
+
 @both_judges
 def test_a_worse_gamble(options):
     # Breezes on two sides of [2,2] make it far likelier to be a pit than [3,1] or [1,3].

@@ -23,7 +23,8 @@ def after_finding_gold(
     """`knowledge` is what the agent knew in the frame `start`."""
     rules, gold = world.rules, knowledge.evidence.gold
     assert gold is not None
-    if not rules.textbook and frames[start + 1 :] and frames[start + 1].outcome == "gold":
+    later = frames[start + 1 :]
+    if not later or (not rules.textbook and later[0].outcome == "gold"):
         return
     # Slips that cost only steps are added up: those before the gold is taken, and those after.
     slips: dict[bool, Mistake] = {}

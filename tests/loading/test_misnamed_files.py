@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from fogbench.core.errors import InputError
+from fogbench.core.registry import world_spec
 from fogbench.course.checks.submission import check
-from tests.support.uploads import IDLER, write_folder
+from fogbench.loading.resolve import resolve_entrant
+from tests.support.uploads import IDLER, write_folder, write_zip
 
 CELL = {"cell_type": "code", "metadata": {}, "execution_count": None, "source": IDLER}
 NOTEBOOK = json.dumps({"cells": [CELL], "metadata": {}, "nbformat": 4, "nbformat_minor": 0})
@@ -25,3 +28,16 @@ def test_a_file_that_is_not_what_its_name_says(tmp_path, world, files, cause):
 def test_a_lone_notebook_is_an_agent(write):
     verdict = check("wumpus", write("mine.ipynb", NOTEBOOK), options={"max_steps": 3})
     assert (verdict.ok, len(verdict.trials)) == (True, 3)
+
+
+def test_a_groups_number_may_have_zeros_before_it(tmp_path):
+    upload = write_zip(tmp_path / "02.zip", {"02/agent.py": IDLER})
+    assert resolve_entrant(world_spec("hideseek"), upload).misnamed == ()
+
+
+def test_weights_are_sent_to_the_agent_policy(tmp_path, write):
+    spec = world_spec("wumpus")
+    model = write_zip(tmp_path / "ppo.zip", {"policy.pth": "", "data": ""})
+    assert "policy,path=ppo.zip" in resolve_entrant(spec, model).load_error
+    with pytest.raises(InputError, match=r"policy,path=.*net\.onnx"):
+        resolve_entrant(spec, write("net.onnx", "weights"))

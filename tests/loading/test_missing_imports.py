@@ -1,7 +1,7 @@
 import pytest
 
 from fogbench.core.registry import world_spec
-from fogbench.course.checks.imports import MissingImport, missing_imports
+from fogbench.loading.missing_imports import MissingImport, missing_imports
 from fogbench.loading.resolve import resolve_entrant
 
 
@@ -48,3 +48,12 @@ def test_another_handler_is_no_fallback(write):
 def test_the_remedy_names_the_extra_that_has_the_module():
     assert "pip install scikit-learn" in str(MissingImport("sklearn", "agent.py", 1))
     assert "extra" not in str(MissingImport("tensorflow", "agent.py", 1))
+
+
+@pytest.mark.parametrize("given", ["1", "1/agent.py"])
+def test_an_agent_is_another_once_its_module_is_installed(write, tmp_path, monkeypatch, given):
+    spec = world_spec("wumpus")
+    write("1/agent.py", "import absent_until_later\nclass Agent: ...")
+    before = resolve_entrant(spec, tmp_path / given).content_hash
+    monkeypatch.syspath_prepend(write("site/absent_until_later.py", "").parent)
+    assert resolve_entrant(spec, tmp_path / given).content_hash != before

@@ -56,7 +56,6 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
 
 
 def missing_extra(extra: str, needed_for: str) -> InputError:
-    return InputError(
-        f"{needed_for} needs Fogbench's extra {extra!r}. "
-        f'In the checkout, run: pip install ".[{extra}]"'
-    )
+    # Pip takes the Fogbench that is installed, from wherever it came, and adds the extra.
+    remedy = f'Run: pip install "fogbench[{extra}]"'
+    return InputError(f"{needed_for} needs Fogbench's extra {extra!r}. {remedy}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import Any
 
 import psutil
@@ -112,11 +113,11 @@ class _Generator:
 @lru_cache(maxsize=1)
 def _load(name: str) -> _Generator:
     """Once for each process, since an agent lasts only one episode."""
-    try:
-        import torch
-        import transformers
-    except ImportError:
-        raise missing_extra("local-llm", "A model without a base_url") from None
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise missing_extra("local-llm", "A model without a base_url")
+    import torch
+    import transformers
+
     transformers.logging.set_verbosity_error()
     source = str(at_home(name)) if name.startswith("~") else name
     try:

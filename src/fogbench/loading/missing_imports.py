@@ -3,7 +3,7 @@
 import ast
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 from importlib.util import find_spec
@@ -67,21 +67,19 @@ def missing_imports(spec: WorldSpec, entrant: Entrant) -> list[MissingImport]:
     return list(missing.values())
 
 
-def warn_of_missing_imports(spec: WorldSpec, team: Entrant) -> list[str]:
-    """Warns of each module that the team imports and this machine lacks. Returns their names."""
-    missing = missing_imports(spec, team)
-    for each in missing:
-        warnings.warn(f"Team {team.name}: {each}", stacklevel=1)
-    return [each.module for each in missing]
+def warn_of_missing_imports(spec: WorldSpec, teams: Iterable[Entrant]) -> None:
+    for team in teams:
+        for missing in missing_imports(spec, team):
+            warnings.warn(f"Team {team.name}: {missing}", stacklevel=1)
 
 
-def as_it_runs_here(spec: WorldSpec, team: Entrant) -> Entrant:
-    """Adds a team's missing modules to its hash, so that it plays again once they are installed."""
-    missing = warn_of_missing_imports(spec, team)
+def as_it_runs_here(spec: WorldSpec, entrant: Entrant) -> Entrant:
+    """Adds the missing modules to its hash, so that it plays again once they are installed."""
+    missing = [each.module for each in missing_imports(spec, entrant)]
     if not missing:
-        return team
-    identity = ascii([team.content_hash, *missing])
-    return replace(team, content_hash=sha256(identity.encode()).hexdigest())
+        return entrant
+    identity = ascii([entrant.content_hash, *missing])
+    return replace(entrant, content_hash=sha256(identity.encode()).hexdigest())
 
 
 def _own_modules(files: list[Path], root: Path) -> dict[str, list[Path]]:

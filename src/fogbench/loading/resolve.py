@@ -35,6 +35,7 @@ from fogbench.loading.class_copy import PortableClass
 from fogbench.loading.content_hash import hash_files, local_modules, submission_files
 from fogbench.loading.copies import copy_files, is_worth_copying
 from fogbench.loading.group_ids import group_id
+from fogbench.loading.missing_imports import as_it_runs_here
 from fogbench.loading.scratch import scratch_folder
 from fogbench.loading.scripts import SCRIPT_LIMIT, check_script
 from fogbench.loading.submissions import is_upload, naming_problems, open_submission
@@ -77,13 +78,14 @@ def submission_entrant(spec: WorldSpec, upload: Path, name: str | None = None) -
         reason = f"{error.filename} cannot be read. Check its permissions."
         return refused_entrant(name, str(source), reason)
     misnamed = naming_problems(upload, submission.place, entry_files(spec))
-    return replace(
+    entrant = replace(
         entrant,
         folder=entrant.file and entrant.file.parent,
         isolated=True,
         notes=submission.notes,
         misnamed=() if submission.has_course_layout else tuple(misnamed),
     )
+    return as_it_runs_here(spec, entrant)
 
 
 def refused_entrant(name: str, source: str, reason: str) -> Entrant:
@@ -207,7 +209,8 @@ def _path_entrant(spec: WorldSpec, target: str) -> Entrant:
     entrant = _from_copy(
         target, str(file) + target.removeprefix(location), file, sources or local_modules(file)
     )
-    return replace(entrant, class_name=class_name, isolated=file.suffix.lower() != ".py")
+    entrant = replace(entrant, class_name=class_name, isolated=file.suffix.lower() != ".py")
+    return as_it_runs_here(spec, entrant)
 
 
 def _from_copy(name: str, source: str, entry: Path, files: list[Path]) -> Entrant:

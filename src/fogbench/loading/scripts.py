@@ -34,7 +34,10 @@ def script_text(file: Path) -> str:
 def check_script(file: Path, class_name: str) -> None:
     """Raises `InputError` for a file that cannot be an agent, whatever it does when run."""
     if file.suffix.lower() != ".py":
-        raise InputError(f"{file}: this is not an agent. Give a .py file or a submission.")
+        remedy = "Give a .py file or a submission. For a program, give its folder."
+        if file.suffix.lower() == ".onnx":
+            remedy = f"Play trained weights as policy,path={file}."
+        raise InputError(f"{file}: this is not an agent. {remedy}")
     text = script_text(file)
     try:
         compile(text, str(file), "exec", dont_inherit=True)

@@ -1,5 +1,6 @@
 """Finding the agent in a folder or a zip, as students really pack them. Nothing is guessed."""
 
+import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -55,6 +56,7 @@ def naming_problems(upload: Path, place: PurePosixPath, entry_files: Sequence[st
     is_packed = not upload.is_dir()
     stem = archive_stem(upload.name) if is_packed else upload.name
     group = group_id(stem) or group_id(place.parent.name) or "<group id>"
+    group = stem if re.fullmatch(f"0+{group}", stem) else group
     named = (name for name in entry_files if name.lower() == place.name.lower())
     entry = next(named, None) or stands_in_for(place.name, entry_files)
     name, inside = (f"{group}.zip", f"{group}/{entry}") if is_packed else (group, entry)
@@ -109,6 +111,8 @@ def _open(
             f"There are several archives in it: {listed(archives)}. Keep one. A whole class's "
             "download goes to `fogbench tournament FILE --dry-run`, or to `eval --submissions`."
         )
+    if PurePosixPath("policy.pth") in paths and not archives:
+        raise Refusal(f"This is a Stable-Baselines3 model. Play it as policy,path={upload.name}.")
     if not archives:
         holds = f" It holds {listed(paths)}." if paths else " It is empty."
         wanted = " or ".join(name for name in entry_files if name != MANIFEST)

@@ -64,8 +64,8 @@ def command(
     from fogbench.core.options import split_assignments
     from fogbench.core.registry import world_spec
     from fogbench.course.checks.completeness import record_checks
-    from fogbench.course.checks.imports import as_it_runs_here
     from fogbench.course.intake.teams import take_in
+    from fogbench.loading.missing_imports import warn_of_missing_imports
     from fogbench.runs.evaluation import evaluate
     from fogbench.runs.execute.choose import choose_executor
     from fogbench.runs.store.reader import open_run
@@ -80,7 +80,7 @@ def command(
             show_dry_run(spec, intake, stdout, as_json=as_json)
             return
         show_notes(console(sys.stderr), intake)
-        teams = [as_it_runs_here(spec, team) for team in intake.entrants]
+        warn_of_missing_imports(spec, teams := intake.entrants)
     with progress_bar("Playing") as progress:
         evaluation = evaluate(
             world,

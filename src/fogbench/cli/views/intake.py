@@ -7,14 +7,13 @@ from rich.console import Console
 from fogbench.cli.output import console, print_json, table
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import printable
-from fogbench.course.checks.imports import warn_of_missing_imports
 from fogbench.course.intake.teams import Intake, Team, identical_notice
+from fogbench.loading.missing_imports import warn_of_missing_imports
 from fogbench.loading.submissions import listed
 
 
 def show_dry_run(spec: WorldSpec, intake: Intake, file: IO[str], *, as_json: bool) -> None:
-    for team in intake.entrants:
-        warn_of_missing_imports(spec, team)
+    warn_of_missing_imports(spec, intake.entrants)
     if as_json:
         print_json(intake.to_json(), file)
     else:

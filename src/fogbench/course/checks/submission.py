@@ -25,10 +25,10 @@ from fogbench.core.stepper import Stepper
 from fogbench.core.text import at_home
 from fogbench.core.world import Role
 from fogbench.course.checks.idleness import idle_cycle, idleness_in_words
-from fogbench.course.checks.imports import missing_imports
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.llm.entrants import ModelSource, with_run_model
 from fogbench.loading.identity.source import unseeded_chance
+from fogbench.loading.missing_imports import missing_imports
 from fogbench.loading.resolve import refused_entrant, resolve_entrant
 from fogbench.loading.submissions import listed
 from fogbench.runs.execute.players import open_player, open_referee

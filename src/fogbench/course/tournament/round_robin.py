@@ -9,7 +9,6 @@ from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import secret_seed
-from fogbench.course.checks.imports import as_it_runs_here
 from fogbench.course.intake.teams import Intake, take_in
 from fogbench.course.ladder.budget import check_budget, play_within_budget
 from fogbench.course.ladder.nights import keep_budget
@@ -19,6 +18,7 @@ from fogbench.course.tournament.mazes import with_generated_mazes
 from fogbench.course.tournament.results import Tournament, read_tournament
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB
 from fogbench.llm.entrants import ModelSource
+from fogbench.loading.missing_imports import warn_of_missing_imports
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
 from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
@@ -142,4 +142,5 @@ def _enter_teams(
             f"A tournament needs at least two teams, and has {len(teams)}. "
             "Add a built-in agent, as in --add greedy."
         )
-    return [as_it_runs_here(spec, team) for team in teams]
+    warn_of_missing_imports(spec, teams)
+    return teams

@@ -50,6 +50,14 @@ def test_a_built_in_plays_as_its_version_always_has(world, agent, tmp_path):
     assert PLAY_BY_VERSION.get(key) == digest, f'Raise its version, and add "{key}": "{digest}"'
 
 
+@pytest.mark.slow
+def test_the_bold_champion_plays_as_the_first_did(tmp_path):
+    play = json.dumps(
+        moves_of("hideseek", "champion,safe=false", tmp_path / "run.fog"), sort_keys=True
+    )
+    assert sha256(play.encode()).hexdigest()[:16] == PLAY_BY_VERSION["hideseek champion 1"]
+
+
 def resume(path):
     with fogbench.open_run(path) as run:
         settings, lineups = run.settings, run.lineups()

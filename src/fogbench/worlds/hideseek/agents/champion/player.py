@@ -48,7 +48,9 @@ class RouteFollower(ABC):
         self._rng = rng
         self._noise = np.random.default_rng(rng.getrandbits(64))
         self._enemy_starts = enemy_starts
-        self._find_book, self._safe = find_book, safe
+        self._find_book = find_book
+        # The safe book's mixes are made for a known start.
+        self._safe = safe and len(enemy_starts) <= 1
         self._steps = 0
         self._route: list[int] = []
         self._mode = ""
@@ -128,7 +130,6 @@ class RouteFollower(ABC):
             self._suspect(np.array(starts))
         if len(starts) == 1:
             self._last_sighting = board.place(starts[0])
-        # The safe book's mixes are made for a known start.
         self._safe &= len(starts) == 1
         self._take_route(book, here, starts[0] if len(starts) == 1 else ANYWHERE)
 

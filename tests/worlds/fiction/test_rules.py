@@ -122,3 +122,8 @@ def test_an_isolated_agent_gets_valid_actions(tmp_path):
 def test_a_number_too_long_to_write_is_refused():
     with pytest.raises(InvalidAction, match="is not an action"):
         read_command(10**5000)
+
+
+def test_observations_that_an_agent_keeps_do_not_have_their_valid_actions_worked_out():
+    _, seen = play_commands(["west", "east"])
+    assert [vars(each).get("valid_actions") for each in seen] == [None, None]

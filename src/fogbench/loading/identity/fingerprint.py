@@ -8,6 +8,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from functools import cached_property
 from hashlib import sha256
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
@@ -83,6 +84,8 @@ class Fingerprint:
             return [value.func]
         if isinstance(value, _WITHOUT_CONTENT):
             return []
+        if _works_when_pickled(value):
+            return [getattr(value, part.name) for part in fields(value) if part.compare]
         if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
             flat = value.detach().cpu().contiguous().view(-1)
             return [repr(value.dtype), tuple(value.shape), flat.view(torch.uint8).numpy()]
@@ -119,6 +122,16 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def persistent_id(self, value: object) -> object:
         return None if type(value) in _PLAIN else self._stand_in(value)
+
+
+def _works_when_pickled(value: object) -> bool:
+    """As fiction's observation does, which then finds its valid actions."""
+    kind = type(value)
+    return (
+        kind.__module__.startswith("fogbench.")
+        and is_dataclass(kind)
+        and "__reduce__" in vars(kind)
+    )
 
 
 def _module_of(definition: _Definition) -> ModuleType | None:

@@ -61,5 +61,5 @@ def test_a_thing_is_needed_if_the_way_fails_without_it(beacon, walkthrough):
 
 @pytest.mark.slow
 def test_it_gets_under_the_house_in_zork(real_story):
-    episode = explore("budget_steps=150000", story=real_story("zork1"), max_steps=500)
+    episode = explore("budget_steps=50000", story=real_story("zork1"), max_steps=500)
     assert episode.metrics["score"] >= 40

@@ -104,3 +104,10 @@ def test_a_command_is_repeated_as_often_as_it_takes(desert):
     trials.attempt("dig sand")
     moves = [move.split(THEN) for move in repeated_moves(desert, trials, telling=-1)]
     assert moves == [["wait"] * 12, ["dig sand"] * 5]
+
+
+@pytest.mark.slow
+def test_it_powers_a_gate_from_afar_and_brings_treasures_to_a_shut_case(compile_story):
+    options = {"story": compile_story(Path(__file__).with_name("hoard.inf"), "-v5")}
+    episode = fogbench.play("fiction", "explorer,budget_steps=10000", options=options).episode
+    assert episode.metrics["score"] == 31

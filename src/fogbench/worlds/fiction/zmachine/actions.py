@@ -37,6 +37,11 @@ class Idea(NamedTuple):
     def command(self) -> str:
         return self.pattern.format(*(noun.phrase for noun in self.nouns))
 
+    @property
+    def is_labelling(self) -> bool:
+        """It only gives a thing another name."""
+        return bool(re.fullmatch(r"write \d+ on \{\}", self.pattern))
+
 
 Sieve: TypeAlias = Callable[[Idea], bool]
 Handled: TypeAlias = dict[Noun, frozenset[int]]

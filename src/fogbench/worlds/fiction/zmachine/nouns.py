@@ -13,6 +13,7 @@ _NOT_THINGS = frozenset(
     {*COMPASS, *COMPASS.values()}
     | {"i", "me", "my", "you", "your", "it", "them", "him", "her", "this", "that", "here", "there"}
     | {"a", "an", "the", "all", "every", "one", "other", "some", "and", "of", "on", "to", "with"}
+    | {"any", "another", "everything", "these", "those", "myself", "yourself"}
     | {"then", "each", "both", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
 )
 _WHICH = re.compile(r"\A.*\bdo you mean,? (\w[ -~]*)\?\Z")
@@ -57,6 +58,9 @@ class NounFinder:
             self._add_mentioned(snapshot, replies, "\n".join(readings), held=True)
         self._add_mentioned(snapshot, replies, text, held=False)
         return self._told_apart(snapshot, replies, text)[:MOST_NOUNS]
+
+    def is_name_of_a_thing(self, word: str) -> bool:
+        return word in self._owners and word not in ("ceiling", "floor", "ground", "wall")
 
     def _add_objects(self, snapshot: Snapshot, replies: dict[Noun, str]) -> None:
         game, memory = self._game, snapshot.memory

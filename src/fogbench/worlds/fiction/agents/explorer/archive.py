@@ -24,6 +24,8 @@ Trail: TypeAlias = "tuple[Trail, str] | None"
 _WORTH_OF_A_VISIT = 0.2
 _NEARLY = 0.15
 _SHARE_OF_FAINT_NEWS = 0.3
+_LONG_BACKLOG, _SHARE_OF_A_BACKLOG = 30, 0.6
+"""Where news never runs out, the worthiest states must get their turns too."""
 
 
 class News(IntEnum):
@@ -48,6 +50,8 @@ class Node:
     """A bit for each thing that was held on the way."""
     doings: tuple[tuple[int, str], ...] = ()
     """The last commands that changed something other than what is held, each with its place."""
+    handed_in: frozenset[int] = frozenset()
+    """The things that were parted with for points on the way."""
     cells: Sequence[Hashable] = ()
     """Those that it was the best of when it was found."""
     expanded: bool = False
@@ -111,7 +115,8 @@ class Archive:
 
     def _next(self) -> Node:
         """News. Then twice from the least visited place and once by worth, or else any at all."""
-        if self._news[News.PLAIN]:
+        backlog = len(self._news[News.PLAIN])
+        if backlog and (backlog < _LONG_BACKLOG or self._rng.random() < _SHARE_OF_A_BACKLOG):
             return self._news[News.PLAIN].popleft()
         if self._news[News.FAINT] and self._rng.random() < _SHARE_OF_FAINT_NEWS:
             return self._news[News.FAINT].popleft()

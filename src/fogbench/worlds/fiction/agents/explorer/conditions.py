@@ -43,9 +43,15 @@ class Conditions:
             memory = bytearray(snapshot.memory)
             memory[objects.start + bit // 8] ^= 1 << bit % 8
             if self._view(snapshot._replace(memory=bytes(memory))) != view:
-                index, attribute = divmod(bit, 8 * objects.entry_size)
-                self.shown |= 1 << bit
-                self._shown_of[index + 1] |= 1 << attribute
+                self.count_as_shown(1 << bit)
+
+    def count_as_shown(self, bits: int) -> None:
+        self.shown |= bits
+        while bits:
+            bit = bits.bit_length() - 1
+            bits ^= 1 << bit
+            index, attribute = divmod(bit, 8 * self._game.objects.entry_size)
+            self._shown_of[index + 1] |= 1 << attribute
 
     def reads_differently(self, before: Snapshot, after: Snapshot, altered: int) -> bool:
         """Whether the inventory showed it when these hidden attributes first changed.

@@ -58,8 +58,9 @@ class Discoveries:
             weights.credit([thing for thing in weights.in_doubt() if thing in lit])
         if now.score > before.score:
             taken = [thing.number for thing in now.held if not parent.has_held(thing.number)]
-            if len(taken) == 1 and not weights.uses[taken[0]]:
-                weights.credit(taken)
+            if len(taken) == 1:
+                weights.treasures.update(taken)
+                weights.credit([] if weights.uses[taken[0]] else taken)
 
 
 def _add(facts: set[Hashable], known: set[Hashable]) -> bool:

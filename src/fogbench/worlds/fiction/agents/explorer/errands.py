@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
+from itertools import product
 
 from fogbench.worlds.fiction.agents.explorer.archive import Node
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
@@ -16,7 +17,29 @@ class Errands:
         """The story has been seen to limit what can be carried."""
 
     def collect(self, node: Node) -> Node:
-        """Makes the moves that have paid here before, for as long as one still does."""
+        """Makes the moves that have paid here before, and hands in what may pay likewise."""
+        node = self._make_gains(node)
+        if not (patterns := self._moves.deposits[node.situation.place]):
+            return node
+        richer = self.opened(node)
+        for pattern, thing in product(list(patterns), richer.situation.held):
+            name = self._moves.name_of(thing.number)
+            child = self._stepper.step(richer, pattern.format(name)) if name else None
+            # A story may count its hoard afresh, so one treasure alone can lower the score.
+            is_treasure = thing.number in self._weights.treasures
+            richer = child if child and (is_treasure or child.worth > richer.worth) else richer
+        return richer if richer.situation.score > node.situation.score else node
+
+    def opened(self, node: Node) -> Node:
+        """With everything open that stands here and is known to open."""
+        near = {thing.number for thing in node.situation.near}
+        for move in self._moves.at(node.situation):
+            if move.startswith("open ") and self._moves.named(move) <= near:
+                child = self._stepper.step(node, move)
+                node = child if child and child.events.plain else node
+        return node
+
+    def _make_gains(self, node: Node) -> Node:
         place, tried = node.situation.place, set()
         gains = self._moves.gains[place]
         while gains and (

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterator
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.tries import Tries
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder, shape_of
-from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.grammar import read_topic_templates
 from fogbench.worlds.fiction.zmachine.nouns import Noun, names_in_dictionary
 from fogbench.worlds.fiction.zmachine.trials import Trials
 
 _DECAY_OF_TOPICS = 2.0
+_DECAY_OF_VERBS = 1.0
 _MOST_SYNONYMS = 8
 _NAMES_AT_A_TIME = 6
 
@@ -22,6 +22,7 @@ class Guesses:
         self._game, self._finder, self._rng, self._tries = game, finder, rng, Tries(rng)
         self._topic_templates = read_topic_templates(game.image)
         self._names = names_in_dictionary(game.image)
+        self._things = [name for name in self._names if finder.nouns.is_name_of_a_thing(name)]
         self.noticed: dict[str, frozenset[int]] = {}
         """For each thing, the actions that have given it a reply of its own."""
         self._shapes: dict[str, Counter[Hashable]] = defaultdict(Counter)
@@ -31,7 +32,7 @@ class Guesses:
 
     def some_names(self) -> list[str]:
         """Nouns to look for, in case the text does not mention all that is there."""
-        return self._rng.sample(self._names, min(_NAMES_AT_A_TIME, len(self._names)))
+        return self._rng.sample(self._things, min(_NAMES_AT_A_TIME, len(self._things)))
 
     def try_switches(self, trials: Trials) -> None:
         """In the dark nothing can be examined, so a light has to be guessed at."""
@@ -39,16 +40,21 @@ class Guesses:
             for name in self._names:
                 trials.attempt(f"turn on {name}")
 
-    def notice_verbs(self, snapshot: Snapshot, nouns: list[Noun]) -> None:
+    def notice_verbs(self, trials: Trials, nouns: list[Noun]) -> None:
         """A verb's own code may single a thing out. Then its reply is unlike the usual one."""
-        new = [noun for noun in nouns if noun.phrase not in self.noticed]
-        self.noticed.update({noun.phrase: frozenset() for noun in new})
         replies = []
-        for noun in new:
+        for noun in nouns:
+            is_new = noun.phrase not in self.noticed
+            self.noticed.setdefault(noun.phrase, frozenset())
+            # It may take a tool that was not in hand the last time.
+            is_due = not noun.held and self._tries.is_due(noun.phrase, _DECAY_OF_VERBS)
+            if not (is_new or is_due):
+                continue
             for action, pattern, command in self._other_verbs(noun, nouns):
-                shape = shape_of(self._game.ask(snapshot, command))
-                self._shapes[pattern][shape] += 1
-                replies.append((noun, action, self._shapes[pattern], shape))
+                shape = shape_of(trials.attempt(command).text)
+                if is_new:
+                    self._shapes[pattern][shape] += 1
+                    replies.append((noun, action, self._shapes[pattern], shape))
         for noun, action, shapes, shape in replies:
             if shapes[shape] == 1 and max(shapes.values()) > 2:
                 self.noticed[noun.phrase] |= {action}
@@ -69,14 +75,12 @@ class Guesses:
         actions = self._finder.actions_handled(noun)
         for pattern in (t.pattern for t in self._topic_templates if t.action in actions):
             answered = self._answered.setdefault((pattern, noun), {})
-            is_due = self._tries.is_due((pattern, noun), _DECAY_OF_TOPICS)
-            topics = self._names if is_due else list(answered)
-            replies = {
-                topic: trials.attempt(pattern.format(noun.phrase, topic), expected=True).text
-                for topic in topics
-            }
-            if is_due:
+            if self._tries.is_due((pattern, noun), _DECAY_OF_TOPICS):
+                asked = {topic: pattern.format(noun.phrase, topic) for topic in self._names}
+                replies = {topic: trials.attempt(asked[topic]).text for topic in asked}
                 answered.update(dict.fromkeys(_with_own_replies(replies)))
+            for topic in answered:
+                trials.attempt(pattern.format(noun.phrase, topic), expected=True)
 
 
 def _with_own_replies(replies: dict[str, str]) -> Iterator[str]:

@@ -40,7 +40,7 @@ class Ideas:
             *(n.objects for n in finder.unseen(nouns, node.snapshot))
         )
         if guess and not dark:
-            guesses.notice_verbs(node.snapshot, nouns)
+            guesses.notice_verbs(trials, nouns)
         handled = {
             n: finder.actions_handled(n) | guesses.noticed.get(n.phrase, set()) for n in nouns
         }
@@ -56,7 +56,7 @@ class Ideas:
     def _sieve(self, node: Node) -> Sieve:
         memory, situation, reader = node.snapshot.memory, node.situation, self._reader
         held = {thing.number for thing in situation.held}
-        just_changed = node.news is News.PLAIN and node.events.plain
+        just_changed = node.news is News.PLAIN and any(node.events)
 
         @cache
         def state_of(noun: Noun, is_pair: bool) -> Hashable:
@@ -65,8 +65,13 @@ class Ideas:
 
         def is_worth_trying(idea: Idea) -> bool:
             is_pair = len(idea.nouns) == 2
+            if idea.is_labelling:
+                return False
             if just_changed and not is_pair:
                 return True  # What has just happened may be what it needed.
+            is_about_the_place = len(idea.nouns) == 1 and not idea.nouns[0].held
+            if is_about_the_place and (idea.expected or idea.pattern == "take {}"):
+                return True  # There are few of these, and a button may have got power far away.
             where = situation.scene if idea.expected and not is_pair else situation.dark
             key = where, idea.pattern, *[state_of(noun, is_pair) for noun in idea.nouns]
             if idea.expected and idea.command in self._lucky:

@@ -27,6 +27,8 @@ class KnownMoves:
         """What was done before each exit was first taken, such as opening its door."""
         self.gains: dict[int, set[str]] = defaultdict(set)
         """For each place, the commands that have raised a state's worth there."""
+        self.deposits: dict[int, dict[str, set[int]]] = defaultdict(dict)
+        """For each place, patterns such as `put {} in case`, and the things that earned points."""
 
     def at(self, situation: Situation) -> list[str]:
         at_hand = [thing.number for thing in situation.held + situation.near]
@@ -45,6 +47,19 @@ class KnownMoves:
     def way_to(self, verb: str, thing: int) -> str | None:
         moves = self._by_thing[thing].items()
         return next((m for m, named in moves if m.startswith(f"{verb} ") and len(named) == 1), None)
+
+    def name_of(self, thing: int) -> str:
+        return (self.way_to("drop", thing) or self.way_to("take", thing) or "").partition(" ")[2]
+
+    def learn_deposit(self, place: int, command: str, thing: int) -> int:
+        """Returns how many things have earned points in this way."""
+        name = self.name_of(thing)
+        if not name or f" {name} " not in f"{command} ":
+            return 0
+        pattern = f"{command} ".replace(f" {name} ", " {} ", 1).strip()
+        things = self.deposits[place].setdefault(pattern, set())
+        things.add(thing)
+        return len(things)
 
     def forget(self, command: str) -> None:
         for table in (*self._by_place.values(), *self._by_thing.values()):

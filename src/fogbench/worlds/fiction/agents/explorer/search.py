@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
+from fogbench.worlds.fiction.agents.explorer.archive import Archive, News, Node
 from fogbench.worlds.fiction.agents.explorer.errands import Errands
 from fogbench.worlds.fiction.agents.explorer.events import Events
 from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
@@ -87,7 +87,8 @@ class Search:
         """Tries every known move, and carries each gain across the map."""
         node.expanded = True
         leads = self._stepper.archive.leads(node)
-        guess = self._steps_without_progress > _STEPS_BEFORE_GUESSING
+        is_stuck = self._steps_without_progress > _STEPS_BEFORE_GUESSING
+        guess = is_stuck and (leads or node.news is not News.FAINT)
         if self._studies.is_due(node, leads=leads, guess=guess):
             self._studies.study(node, guess=guess)
         for command in self._moves.all_at(node.situation):
@@ -95,6 +96,10 @@ class Search:
         for thing in node.situation.near if leads else ():
             if not node.has_held(thing.number):
                 self._errands.take(node, thing.number)
+        # Opening gains nothing by itself, so no leader would ever meet what stands open.
+        opened = self._errands.opened(node) if leads else node
+        if opened is not node and self._studies.has_new_meetings(opened):
+            self._expand(opened)
         if node.altered_in_hand:
             self._errands.try_out(node, node.altered_in_hand)
             node.altered_in_hand = ()
@@ -105,8 +110,9 @@ class Search:
 
     def _try_move(self, node: Node, command: str, *, leads: bool) -> None:
         situation, named = node.situation, self._moves.named(command)
-        things = (thing for thing in situation.held + situation.near if thing.number in named)
-        key = situation.place, command, *things
+        things = [thing for thing in situation.held + situation.near if thing.number in named]
+        is_alike_anywhere = len(things) > 1 and all(thing in situation.held for thing in things)
+        key = None if is_alike_anywhere else situation.place, command, *things
         persistence = _PERSISTENCE_OF_LEADERS if leads else 1
         may_have_opened = command in self._moves.directions and (leads or any(node.events))
         chance = persistence / (persistence + self._idle[key])

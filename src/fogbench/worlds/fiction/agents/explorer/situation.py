@@ -71,11 +71,11 @@ class SituationReader:
     def read(self, snapshot: Snapshot, text: str, *, was_dark: bool = False) -> Situation:
         game, memory = self._game, snapshot.memory
         place = game.room(memory)
-        if place not in self._places:
-            # A room's own attributes say little more than that it has been visited.
-            self._places.add(place)
-            self._attributes &= ~self._layout.entries([place])
         tree, values = self._start.changes_to(memory)
+        if place not in self._places:
+            # What has changed in a room on arrival says only that it has been visited.
+            self._places.add(place)
+            self._attributes &= ~(tree & self._layout.entries([place]))
         altered = tree & self._attributes
         dark = bool(_DARK.search(game.ask(snapshot, "look") if was_dark else text))
         player = game.player

@@ -80,14 +80,18 @@ class Stepper:
         before = node.situation
         situation = self._reader.read(snapshot, text, was_dark=before.dark)
         events, length = events_between(before, situation), node.length + 1 + command.count(THEN)
-        worth, ever_held = self._weights.worth(situation, length), node.ever_held
+        handed_in, ever_held = node.handed_in, node.ever_held
+        if situation.score > before.score and situation.place == before.place:
+            handed_in |= {t.number for t in before.held} - {t.number for t in situation.held}
+        worth = self._weights.worth(situation, length, handed_in)
         for thing in situation.held:
             ever_held |= 1 << thing.number
         doings = node.doings
         if any(events) and situation.place == before.place and situation.held == before.held:
             doings = (*doings, (before.place, command))[-_DOINGS_REMEMBERED:]
         trail = node.trail, command
-        return Node(snapshot, text, situation, events, trail, length, worth, ever_held, doings)
+        past = ever_held, doings, handed_in
+        return Node(snapshot, text, situation, events, trail, length, worth, *past)
 
     def _learn(self, node: Node, command: str, child: Node) -> None:
         before, after = node.situation, child.situation
@@ -99,6 +103,9 @@ class Stepper:
             exits[after.place] = min(exits.get(after.place, command), command, key=len)
         elif child.worth > node.worth:
             self._moves.gains[before.place].add(command)
+        for thing in child.handed_in - node.handed_in:
+            if self._moves.learn_deposit(after.place, command, thing) > 1:
+                self._weights.expect_from_treasure(after.score - before.score)
         child.altered_in_hand = self._things_altered(node, child)
         if news := self._discoveries.news_in(child, command):
             self.archive.hurry(child, news)

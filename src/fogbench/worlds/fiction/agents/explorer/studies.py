@@ -34,6 +34,7 @@ class Studies:
     ) -> None:
         self._game, self._finder, self._moves = game, finder, moves
         self._flags, self._half_turn = reader.flags, reader.half_turn
+        self._conditions = reader.conditions
         self._ideas = Ideas(game, finder, reader, rng)
         self._steps = 0
         self._due: dict[Hashable, int] = {}
@@ -49,10 +50,13 @@ class Studies:
         now, due = self._game.frotz.commands_run, self._due.get(node.situation.scene)
         if due is None or node.news or (guess and node.situation.scene not in self._guessed):
             return True
-        if not _meetings(node.situation) <= self._meetings:
+        if self.has_new_meetings(node):
             return leads or self._steps < now * _SHARE_FOR_MEETINGS
         # A change may go unnoticed, so each place is due again now and then.
         return leads and now > due and self._steps < now * _SHARE_FOR_REPEATS
+
+    def has_new_meetings(self, node: Node) -> bool:
+        return not _meetings(node.situation) <= self._meetings
 
     def study(self, node: Node, *, guess: bool) -> None:
         """With `guess`, it also tries what seldom works: other verbs, topics and repeats."""
@@ -90,6 +94,8 @@ class Studies:
             effect = self._effect(trials, command)
             # Opening and closing change the same bits, but from other beginnings.
             key = situation.place, effect, trials.before.tree & effect.tree
+            if command not in firsts and trials.results[command].text.startswith("(first "):
+                continue  # It did no more than what had to be done first, such as taking the thing.
             if command in known or key in self._effects:
                 continue
             self._effects.add(key)
@@ -98,6 +104,9 @@ class Studies:
             if effect in others or (is_quiet and not effect.values):
                 continue
             self._moves.learn(command, situation)
+            if command.startswith("open "):
+                # An empty case reads the same, open or shut, but only an open one takes things.
+                self._conditions.count_as_shown(effect.tree & self._finder.layout.attributes)
             if is_quiet:
                 self._quiet_moves[command] = effect.values
             if is_quiet or command not in firsts or effect.tree in (e.tree for e in others):

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from statistics import median_low
 from typing import NamedTuple
 
 from fogbench.core.seeds import Rng
@@ -24,6 +25,7 @@ _CURIOSITY = 0.25
 _DARKNESS = 8.0
 _PACKED_AWAY = 0.15
 _MOST_USES = 6
+_SHARE_BEFORE_DEPOSIT = 0.6
 
 
 class Weights:
@@ -33,6 +35,10 @@ class Weights:
         self._rng = rng
         self.uses: Counter[int] = Counter()
         """How many discoveries each thing was needed for."""
+        self.treasures: set[int] = set()
+        """The things that scored when they were taken."""
+        self._treasure = 0.0
+        self._payments: list[int] = []
         self._carried: dict[int, float] = {}
         self.redraw(hands_fill=False)
 
@@ -43,14 +49,19 @@ class Weights:
         for number in self._carried:
             self._weigh(number)
 
-    def worth(self, situation: Situation, length: int) -> float:
+    def worth(self, situation: Situation, length: int, handed_in: frozenset[int]) -> float:
+        """A thing that has been handed in for points is worth nothing when it is taken back."""
         worth = situation.score - self._command * length - _DARKNESS * situation.dark
         held = {thing.number for thing in situation.held}
         for thing in situation.held:
-            if thing.number not in self._carried:
-                self._weigh(thing.number)
-            worth += self._carried[thing.number] - _PACKED_AWAY * (thing.parent in held)
+            if thing.number not in handed_in:
+                worth += self._weight(thing.number) - _PACKED_AWAY * (thing.parent in held)
         return worth
+
+    def expect_from_treasure(self, points: int) -> None:
+        """Some place pays for one thing after another, so treasures are worth carrying there."""
+        self._payments.append(points)
+        self._treasure = _SHARE_BEFORE_DEPOSIT * median_low(self._payments)
 
     def in_doubt(self) -> list[int]:
         """The things that have been held, and may be more useful than is known."""
@@ -62,7 +73,12 @@ class Weights:
             self._weigh(number)
 
     def least_first(self, things: Iterable[Thing]) -> list[int]:
-        return sorted((thing.number for thing in things), key=self._carried.__getitem__)
+        return sorted((thing.number for thing in things), key=self._weight)
+
+    def _weight(self, number: int) -> float:
+        if number not in self._carried:
+            self._weigh(number)
+        return self._carried[number] + self._treasure * (number in self.treasures)
 
     def _weigh(self, number: int) -> None:
         if uses := self.uses[number] or self._rng.random() < _CURIOSITY:

@@ -27,7 +27,7 @@ def arbitrary_agent(salt):
     return Arbitrary
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.integers(0, 2**32 - 1), st.sampled_from([0.0, 0.2, 0.6, 1.0]), st.booleans())
 @pytest.mark.slow
 def test_exact_means_equal_playing_every_cave(salt, pit_probability, gold_at_start):

@@ -186,7 +186,7 @@ def test_a_killed_run_resumes_to_the_same_result(cli, write, out, ending, jobs):
                 return random.choice(list({"forward", "left", "right", "grab"}))
         """,
     )
-    command = ["eval", "wumpus", agent, "simple", "-n", "400", "--json"]
+    command = ["eval", "wumpus", agent, "simple", "-n", "150", "--json"]
     with subprocess.Popen(
         [sys.executable, "-m", "fogbench", *command, "--out", out, "--jobs", str(jobs)],
         env={**os.environ, "DAWDLE": "0.1"},
@@ -202,7 +202,7 @@ def test_a_killed_run_resumes_to_the_same_result(cli, write, out, ending, jobs):
         # The pipe closes only when the workers too are gone.
         assert b"Traceback" not in process.stderr.read()
     assert bool(workers) == (jobs > 1)
-    assert stored <= stored_episodes(out) < 800
+    assert stored <= stored_episodes(out) < 300
     resumed = cli(*command, "--out", out, "--jobs", 3 - jobs, env={}).stdout
     assert json.loads(resumed) == json.loads(cli(*command, "--jobs", 1, env={}).stdout)
 

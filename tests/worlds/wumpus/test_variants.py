@@ -139,5 +139,5 @@ def test_every_metric_stays_within_its_bounds(variant, max_steps, seed):
     options = {"variant": variant, "max_steps": max_steps}
     metrics = fogbench.play("wumpus", "simple", options=options, seed=seed).episode.metrics
     for name, metric in SPEC.metrics.items():
-        low, high = metric.bounds(WumpusOptions(**options))
+        low, high = (0, 1) if metric.rate else metric.bounds(WumpusOptions(**options))
         assert low <= metrics[name] <= high

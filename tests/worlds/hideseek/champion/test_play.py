@@ -114,8 +114,8 @@ def test_it_beats_greedy_in_both_roles(options):
 @pytest.mark.slow
 def test_from_random_starts_it_seeks_faster_than_greedy(sight):
     options = {"pacman_sight": sight, "ghost_sight": sight, "starts": "random"}
-    greedy = mean_steps(GreedyAgent, GreedyAgent, 50, **options)
-    assert mean_steps(Champion, GreedyAgent, 50, **options) < 0.9 * greedy
+    greedy = mean_steps(GreedyAgent, GreedyAgent, 100, **options)
+    assert mean_steps(Champion, GreedyAgent, 100, **options) < 0.9 * greedy
 
 
 @st.composite

@@ -10,8 +10,7 @@ from fogbench.cli.views.wide_table import show_wide_table
 from fogbench.core.faults import Fault
 from fogbench.core.spec import Metric, WorldSpec
 from fogbench.core.text import printable
-from fogbench.runs.results.fallbacks import fallback_share
-from fogbench.runs.results.formatting import amount, verdict, written
+from fogbench.runs.results.formatting import amount, fallbacks_of, verdict, written
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Evaluation
 
@@ -63,7 +62,7 @@ def _show_reuse(screen: Console, evaluation: Evaluation) -> None:
 def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> None:
     measured = dict.fromkeys(name for agent in evaluation.agents for name in agent.metrics)
     names = [name for name in spec.metrics if name in measured]
-    shares = [_fallbacks(agent) for agent in evaluation.agents]
+    shares = [fallbacks_of(agent) for agent in evaluation.agents]
     headers = ["agent", *names[:1], *["fallbacks"] * any(shares), *names[1:], "faults"]
     rows: list[list[str | Text]] = []
     for agent, share in zip(evaluation.agents, shares, strict=True):
@@ -84,13 +83,6 @@ def _show_means(screen: Console, evaluation: Evaluation, spec: WorldSpec) -> Non
             screen.print(printable(f"\n{agent.name} counted, per episode: {', '.join(counted)}."))
         if agent.aids:
             screen.print(printable(f"\n{agent.name} had these aids: {', '.join(agent.aids)}."))
-
-
-def _fallbacks(agent: AgentSummary) -> str:
-    """The share of its moves for which its model gave no usable answer."""
-    if not {"fallbacks", "choices"} <= agent.metrics.keys():
-        return ""
-    return fallback_share(agent.metrics["fallbacks"].mean, agent.metrics["choices"].mean)
 
 
 def _cell(estimate: Estimate | None, metric: Metric, exact: bool) -> Text:

@@ -29,12 +29,17 @@ def written(estimate: Estimate, metric: Metric, exact: bool, sign: str = "") -> 
     return mean + unit, f"{low} to {high}"
 
 
-def fallback_note(agent: AgentSummary) -> str:
-    """What to show beside the score of an agent that asks a model. Empty for any other."""
+def fallbacks_of(agent: AgentSummary) -> str:
+    """The share of its moves for which its model gave no usable answer. Empty with no model."""
     if not {"fallbacks", "choices"} <= agent.metrics.keys():
         return ""
-    share = fallback_share(agent.metrics["fallbacks"].mean, agent.metrics["choices"].mean)
-    return f"{share} of moves by fallback"
+    return fallback_share(agent.metrics["fallbacks"].mean, agent.metrics["choices"].mean)
+
+
+def fallback_note(agent: AgentSummary) -> str:
+    """What to show beside the score of an agent that asks a model. Empty for any other."""
+    share = fallbacks_of(agent)
+    return share and f"{share} of moves by fallback"
 
 
 def verdict(pair: Comparison, metric: Metric, evaluation: Evaluation) -> str:

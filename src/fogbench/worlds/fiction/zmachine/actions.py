@@ -32,15 +32,12 @@ class Idea(NamedTuple):
     nouns: tuple[Noun, ...] = ()
     expected: bool = False
     """The story has code for just this."""
+    is_labelling: bool = False
+    """It only gives a thing another name."""
 
     @property
     def command(self) -> str:
         return self.pattern.format(*(noun.phrase for noun in self.nouns))
-
-    @property
-    def is_labelling(self) -> bool:
-        """It only gives a thing another name."""
-        return bool(re.fullmatch(r"write \d+ on \{\}", self.pattern))
 
 
 Sieve: TypeAlias = Callable[[Idea], bool]
@@ -118,7 +115,8 @@ class ActionFinder:
         if self.repertoire.can_write:
             # Any label will do that is not in use yet.
             label = abs(self._game.score(snapshot.memory)) + self._game.room(snapshot.memory)
-            yield from (Idea(f"write {label} on {{}}", (n,), True) for n in handled if n.held)
+            pattern = f"write {label} on {{}}"
+            yield from (Idea(pattern, (n,), True, is_labelling=True) for n in handled if n.held)
         for command in self.repertoire.bare:
             yield Idea(command, expected=not command.endswith(" all"))
 

@@ -60,7 +60,8 @@ class Discoveries:
             taken = [thing.number for thing in now.held if not parent.has_held(thing.number)]
             if len(taken) == 1:
                 weights.treasures.update(taken)
-                weights.credit([] if weights.uses[taken[0]] else taken)
+                if not weights.uses[taken[0]]:
+                    weights.credit(taken)
 
 
 def _add(facts: set[Hashable], known: set[Hashable]) -> bool:

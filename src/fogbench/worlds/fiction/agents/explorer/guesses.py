@@ -12,7 +12,6 @@ from fogbench.worlds.fiction.zmachine.nouns import Noun, names_in_dictionary
 from fogbench.worlds.fiction.zmachine.trials import Trials
 
 _DECAY_OF_TOPICS = 2.0
-_DECAY_OF_VERBS = 1.0
 _MOST_SYNONYMS = 8
 _NAMES_AT_A_TIME = 6
 
@@ -47,7 +46,7 @@ class Guesses:
             is_new = noun.phrase not in self.noticed
             self.noticed.setdefault(noun.phrase, frozenset())
             # It may take a tool that was not in hand the last time.
-            is_due = not noun.held and self._tries.is_due(noun.phrase, _DECAY_OF_VERBS)
+            is_due = not noun.held and self._tries.is_due(noun.phrase)
             if not (is_new or is_due):
                 continue
             for action, pattern, command in self._other_verbs(noun, nouns):

@@ -1,9 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 import fogbench
 from fogbench import InputError
 from fogbench.worlds.fiction.agents.explorer import agent
-from fogbench.worlds.fiction.agents.explorer.discoveries import needed_things
 from fogbench.worlds.fiction.agents.explorer.worker import Plan
 
 
@@ -23,7 +24,7 @@ def test_it_wins_the_beacon_by_a_plan_that_the_referee_replays():
 def test_a_budget_of_steps_is_kept_and_gives_the_same_episode():
     first, second = (explore("budget_steps=1500", max_steps=8) for _ in range(2))
     assert first == second
-    assert 1500 <= first.metrics["emulator_steps"] < 3000
+    assert first.metrics["emulator_steps"] == 1500 + first.steps
     assert 0 < first.metrics["score"] < 50
     assert first.metrics["plan_length"] <= first.steps == 8
 
@@ -33,7 +34,7 @@ def test_it_is_marked_as_a_planner(cli):
     assert "planner" in shown.stdout
 
 
-@pytest.mark.parametrize("budget", ["budget_steps=0", "budget_seconds=-1", "budget_steps=many"])
+@pytest.mark.parametrize("budget", ["budget_steps=0", "budget_seconds=-1", "enough=many"])
 def test_a_bad_budget_is_named(budget):
     with pytest.raises(InputError, match=budget.partition("=")[0]):
         explore(budget)
@@ -51,12 +52,19 @@ def test_after_a_crash_the_best_plan_is_kept_and_the_rest_of_the_budget_used(mon
     assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1004)
 
 
-def test_a_thing_is_needed_if_the_way_fails_without_it(beacon, walkthrough):
-    start = beacon.start(1).snapshot
-    things = {beacon.objects.name(start.memory, n): n for n in beacon.objects.numbers}
-    key, oil = things["brass key"], things["can of oil"]
-    assert needed_things(beacon, start, walkthrough[:15], [key, oil]) == [key]
-    assert needed_things(beacon, start, walkthrough[:17], [key, oil]) == [key, oil]
+@pytest.mark.slow
+def test_it_stops_at_a_score_that_is_enough():
+    metrics = explore("budget_steps=50000,enough=5").metrics
+    assert 5 <= metrics["score"] < 50
+    assert metrics["emulator_steps"] < 5000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("source", "highest"), [("cellar", 1), ("desert", 4), ("hoard", 31)])
+def test_it_earns_every_point_of_a_story_that_hides_them(compile_story, source, highest):
+    """The first line of each source says what it takes."""
+    story = compile_story(Path(__file__).with_name(f"{source}.inf"), "-v5")
+    assert explore("budget_steps=30000", story=story).metrics["score"] == highest
 
 
 @pytest.mark.slow

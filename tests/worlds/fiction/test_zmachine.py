@@ -8,7 +8,8 @@ from fogbench import InputError
 from fogbench.worlds.fiction.stories import OWN_FILE
 from fogbench.worlds.fiction.story_files import check_story
 from fogbench.worlds.fiction.zmachine.actions import ActionFinder
-from fogbench.worlds.fiction.zmachine.effects import Layout, common_bits
+from fogbench.worlds.fiction.zmachine.effects import Baseline, Changes, Layout, common_bits
+from fogbench.worlds.fiction.zmachine.frotz import Refused
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 from fogbench.worlds.fiction.zmachine.grammar import read_templates
 from fogbench.worlds.fiction.zmachine.handlers import read_handlers
@@ -36,6 +37,9 @@ def test_version_3_has_its_room_and_score_where_the_standard_says(compile_story)
     scene = game.play(game.start(1).snapshot, "sing")
     assert (scene.text, scene.room, scene.score) == ("Bravo.", "Hall", 2)
     assert scene.objects == ("blue vase",)
+    with pytest.raises(Refused, match="endless loop"):
+        game.play(scene.snapshot, "lob")
+    assert game.play(scene.snapshot, "sing").score == 4
 
 
 def test_the_player_and_the_score_are_found_by_experiment(beacon):
@@ -64,7 +68,8 @@ def test_an_objects_code_shows_which_actions_it_handles(beacon):
 def test_every_move_of_the_walkthrough_is_offered_by_effect(beacon, finder, walkthrough):
     def effect(scene, command):
         after = beacon.play(scene.snapshot, command)
-        return finder.layout.read(after.snapshot.memory).tree, after.score
+        changes = Baseline(finder.layout, scene.snapshot.memory).changes_to(after.snapshot.memory)
+        return changes.tree, after.score
 
     scene = beacon.start(1)
     for command in walkthrough:
@@ -121,7 +126,7 @@ def test_a_damaged_story_is_refused_or_read_without_an_exception(damage):
     image = Image(bytes(story))
     objects = ObjectTable(image)
     assert set(read_handlers(image, objects)) == set(objects.numbers)
-    assert Layout(image, objects).read(story).tree >= 0
+    assert Baseline(Layout(image, objects), image.story).changes_to(story) == Changes()
     assert "take all" in Repertoire(image).bare
     for number in objects.numbers:
         assert len(objects.descendants(story, number)) <= objects.count

@@ -101,9 +101,9 @@ SPEC = WorldSpec(
         ),
         "explorer": BuiltinAgent(
             f"{__name__}.agents.explorer.agent:ExplorerAgent",
-            "Searches over snapshots, in the manner of Go-Explore, and plays the best it found.",
+            "Searches over snapshots, guided by the story's code, and plays the best it found.",
             planner=True,
-            version=2,
+            version=3,
         ),
     },
     demo_options={"max_steps": 10},

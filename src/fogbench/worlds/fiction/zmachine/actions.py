@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
@@ -34,13 +34,14 @@ class Idea(NamedTuple):
     """The story has code for just this."""
     is_labelling: bool = False
     """It only gives a thing another name."""
+    target: Noun | None = None
+    """Of a basic pair, what is acted on: the box in `put X in box`. Most refuse every thing."""
 
     @property
     def command(self) -> str:
         return self.pattern.format(*(noun.phrase for noun in self.nouns))
 
 
-Sieve: TypeAlias = Callable[[Idea], bool]
 Handled: TypeAlias = dict[Noun, frozenset[int]]
 """For each thing at hand, the actions that its own code deals with."""
 
@@ -54,8 +55,8 @@ class ActionFinder:
         self.repertoire = Repertoire(game.image)
         self.nouns = NounFinder(game, has_own_scopes=self.repertoire.has_own_scopes)
         self._handlers = read_handlers(game.image, game.objects)
-        # Inform 7 keeps its rules apart from its objects, so there any verb may matter.
-        self._blind = 10 * sum(map(bool, self._handlers.values())) < len(self._handlers)
+        self.is_blind = 10 * sum(map(bool, self._handlers.values())) < len(self._handlers)
+        """Inform 7 keeps its rules apart from its objects, so there any verb may matter."""
         self.scratch = self._find_scratch()
         """The bits of memory that are no part of the world."""
 
@@ -63,35 +64,31 @@ class ActionFinder:
         self, snapshot: Snapshot, text: str = "", *, exhaustive: bool = False
     ) -> tuple[str, ...]:
         """One command for each effect, then `wait`. `text` is the story's last reply."""
-        trials, nouns = self._trials_at(snapshot), self.nouns_at(snapshot, text)
-        self.try_ideas(trials, {noun: self.actions_handled(noun) for noun in nouns})
+        trials = Trials(self._game, self.layout, snapshot, self.scratch)
+        nouns = self.nouns_at(snapshot, text)
+        for ideas in self.ideas(snapshot, {noun: self.actions_handled(noun) for noun in nouns}):
+            unusual = _unusual_targets([idea for idea in ideas if idea.target], trials)
+            for idea in ideas:
+                if idea.expected or not idea.target or idea.target in unusual:
+                    trials.attempt(idea.command, expected=idea.expected)
         if exhaustive:
             self._try_all(trials, nouns)
         return tuple(dict.fromkeys([*trials.distinct(), *answers_to(text), "wait"]))
 
-    def _trials_at(self, snapshot: Snapshot) -> Trials:
-        return Trials(self._game, self.layout, snapshot, self.scratch)
-
-    def try_ideas(self, trials: Trials, handled: Handled, sieve: Sieve = lambda _: True) -> None:
-        """Attempts each command that the story might act on, if the sieve lets it through."""
-        for idea in filter(sieve, self._short_ideas(trials.snapshot, handled)):
-            trials.attempt(idea.command, expected=idea.expected)
+    def ideas(self, snapshot: Snapshot, handled: Handled) -> Iterator[list[Idea]]:
+        """The commands that the story might act on: the short ones, then each verb's pairs."""
+        yield list(self._short_ideas(snapshot, handled))
         for template in self.repertoire.pairs:
-            for idea in self._pair_ideas(template, handled, trials, sieve):
-                trials.attempt(idea.command, expected=idea.expected)
-
-    def takings(self, snapshot: Snapshot, text: str = "") -> list[str]:
-        """Just the valid actions that pick one thing up."""
-        trials = self._trials_at(snapshot)
-        for noun in self.nouns_at(snapshot, text):
-            trials.attempt(f"take {noun.phrase}")
-        return trials.distinct()
+            yield list(self._pair_ideas(template, handled, snapshot))
 
     def nouns_at(self, snapshot: Snapshot, text: str) -> list[Noun]:
         return self.nouns.find(snapshot, text + "\n" + self._game.describe(snapshot))
 
     def actions_handled(self, noun: Noun) -> frozenset[int]:
         return frozenset().union(*(self._handlers[number] for number in noun.objects))
+
+    def actions_of(self, number: int) -> frozenset[int]:
+        return self._handlers.get(number, frozenset())
 
     def unseen(self, nouns: Iterable[Noun], snapshot: Snapshot) -> list[Noun]:
         """Those that go with the player, like spells, but not in the object tree."""
@@ -102,10 +99,12 @@ class ActionFinder:
 
     def _short_ideas(self, snapshot: Snapshot, handled: Handled) -> Iterator[Idea]:
         """Those that name one thing or none."""
-        room = self._handlers.get(self._game.room(snapshot.memory), frozenset())
+        room = self.actions_of(self._game.room(snapshot.memory))
         yield from map(Idea, self.repertoire.directions)
         for template in self.repertoire.singles:
-            anywhere = self._blind or template.action in room or self.repertoire.is_basic(template)
+            anywhere = (
+                self.is_blind or template.action in room or self.repertoire.is_basic(template)
+            )
             own_scope = has_own_scope(template)
             for noun, actions in handled.items():
                 if noun.held and template.pattern == "take {}":
@@ -121,37 +120,32 @@ class ActionFinder:
             yield Idea(command, expected=not command.endswith(" all"))
 
     def _pair_ideas(
-        self, template: Template, handled: Handled, trials: Trials, sieve: Sieve
+        self, template: Template, handled: Handled, snapshot: Snapshot
     ) -> Iterator[Idea]:
         """Pairs in which one thing is held, and the story or one of the things has a use for it."""
-        if spells := self._spells_for(template.slots[0], handled, trials.snapshot):
+        if spells := self._spells_for(template.slots[0], handled, snapshot):
             # As in `cast frotz at me`. The verb's own code deals with it, whatever the things.
             pairs = [(a, b) for a in spells for b in (*handled, _ME) if a != b]
-            yield from filter(sieve, (Idea(template.pattern, pair, True) for pair in pairs))
+            yield from (Idea(template.pattern, pair, True) for pair in pairs)
             return
         keen = [noun for noun, actions in handled.items() if template.action in actions]
-        basic = self._blind or self.repertoire.is_basic(template)
+        basic = self.is_blind or self.repertoire.is_basic(template)
         if not keen and not basic:
             return
         firsts, seconds = (
-            [noun for noun in handled if noun in keen or self._suits(noun, slot, trials.snapshot)]
+            [noun for noun in handled if noun in keen or self._suits(noun, slot, snapshot)]
             for slot in template.slots
         )
         # The target is what is acted on: the box in `put X in box`, the door in `unlock door`.
         target = 0 if " with " in template.pattern else 1
         pairs = [(a, b) for a in firsts for b in seconds if a != b]
-        ideas = [
-            Idea(template.pattern, pair, expected)
-            for pair in pairs
-            if pair[1 - target].held and ((expected := not set(pair).isdisjoint(keen)) or basic)
-        ]
-        ideas = list(filter(sieve, ideas))
-        unusual = _unusual_targets(ideas, target, trials) if basic else set()
-        yield from (idea for idea in ideas if idea.expected or idea.nouns[target] in unusual)
+        for pair in pairs:
+            if pair[1 - target].held and ((expected := not set(pair).isdisjoint(keen)) or basic):
+                yield Idea(template.pattern, pair, expected, target=pair[target] if basic else None)
         if not template.slots[1 - target].held:
             # As in `fill bottle with water`.
             held_target = (p for p in pairs if p[target].held and p[0] in keen and p[1] in keen)
-            yield from filter(sieve, (Idea(template.pattern, pair, True) for pair in held_target))
+            yield from (Idea(template.pattern, pair, True) for pair in held_target)
 
     def _spells_for(self, slot: Slot, nouns: Iterable[Noun], snapshot: Snapshot) -> list[Noun]:
         """The unseen things that the slot is just meant for."""
@@ -193,20 +187,20 @@ def answers_to(text: str) -> list[str]:
     return ["yes", "no"] if _QUESTION.search(text) else []
 
 
-def _unusual_targets(ideas: list[Idea], target: int, trials: Trials) -> set[Noun]:
+def _unusual_targets(ideas: list[Idea], trials: Trials) -> set[Noun]:
     """Tries each target once. Those that get the commonest refusal would always get it."""
     replies = {}
     for idea in ideas:
-        if idea.nouns[target] not in replies:
-            text, effect, _ = trials.attempt(idea.command)
-            replies[idea.nouns[target]] = None if trials.is_visible(effect) else shape_of(text)
+        if idea.target and idea.target not in replies:
+            text, effect = trials.attempt(idea.command)
+            replies[idea.target] = None if trials.is_visible(effect) else _shape_of(text)
     # Four sockets that all refuse a thing are one kind of target, not four.
     kinds = {(noun.phrase.split()[-1], reply) for noun, reply in replies.items()}
     counts = Counter(reply for _, reply in kinds)
     return {noun for noun, reply in replies.items() if reply is None or counts[reply] < 3}
 
 
-def shape_of(reply: str) -> tuple[str, ...]:
+def _shape_of(reply: str) -> tuple[str, ...]:
     """The short words of its first line, which are the same whatever things it names."""
     return tuple(
         word for word in reply.strip().partition("\n")[0].split() if len(word) <= 3 or "'" in word

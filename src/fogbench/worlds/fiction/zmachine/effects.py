@@ -24,7 +24,8 @@ class Layout:
 
     def __init__(self, image: Image, objects: ObjectTable) -> None:
         self._objects = objects
-        ends = [data.stop for n in objects.numbers for data in objects.properties(image.story, n)]
+        properties = (objects.properties(image.story, number) for number in objects.numbers)
+        ends = [data.stop for found in properties for data in found.values()]
         # Inform keeps more properties between those and the globals.
         end = max([objects.end, *ends, image.globals_address * image.inform])
         self.parts = (
@@ -39,10 +40,6 @@ class Layout:
         self.attributes = self._in_every_object((1 << 8 * objects.attribute_bytes) - 1)
         """The bits of the tree that are attributes."""
 
-    def read(self, memory: Memory) -> Changes:
-        """The world, as its changes from a memory of zeros."""
-        return Baseline(self, bytes(len(memory))).changes_to(memory)
-
     def entries(self, numbers: Iterable[int]) -> int:
         """The bits of the tree that belong to these objects."""
         bits, size = 0, 8 * self._objects.entry_size
@@ -50,6 +47,12 @@ class Layout:
             if 0 < number <= self._objects.count:
                 bits |= self._entry << size * (number - 1)
         return bits
+
+    def altered(self, before: bytes, after: bytes, kept: int) -> list[int]:
+        """The objects whose parents or attributes differ, in the `kept` bits of the tree."""
+        old, new = before[self.parts[0]], after[self.parts[0]]
+        bits = old != new and int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
+        return list(dict.fromkeys(self.objects_in(bits & self.tree_mask & kept)))
 
     def objects_in(self, tree: int) -> list[int]:
         size = self._objects.entry_size

@@ -14,13 +14,14 @@ import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from fogbench.core.errors import missing_extra
 
-_READ_LINE, _READ_KEY, _QUIT, _DO_NOTHING = 0xE4, 0xF6, 0xBA, 0xB4
+READ_LINE, READ_KEY, _QUIT, _DO_NOTHING = 0xE4, 0xF6, 0xBA, 0xB4
 _SHOW_STATUS = 0x0C
 _STACK_WORDS = 1024
 _LONGEST_REPLY = 8192
@@ -96,7 +97,7 @@ class Frotz:
         self._operands = (ctypes.c_uint16 * 8).in_dll(library, "zargs")
         self._operand_count = ctypes.c_int.in_dll(library, "zargc")
         self._setup = _Setup.in_dll(library, "f_setup")
-        self._stack = _view(ctypes.addressof(ctypes.c_char.in_dll(library, "stack")), 2048)
+        self._stack = _view(self.address_of("stack"), 2 * _STACK_WORDS)
         self._hooks: list[object] = []
         self._text = b""
         self._line = b""
@@ -110,6 +111,8 @@ class Frotz:
         """The CPU time after which a command counts as an endless loop."""
         self.before_command: Callable[[str], None] | None = None
         """Is told each command, and may raise `Refused`."""
+        self.runner: Callable[[], None] | None = None
+        """Runs the story up to its next prompt, in place of Frotz's own loop."""
         self.breakpoint: Breakpoint | None = None
         self.is_at_breakpoint = False
         """If so, the machine must be restored before it is used again."""
@@ -137,11 +140,11 @@ class Frotz:
         if self.breakpoint is None:
             return self._run(self._resume)
         address, _, self._passes = self.breakpoint
-        self._all_memory[address] = _DO_NOTHING
+        self.whole_memory[address] = _DO_NOTHING
         try:
             return self._run(self._resume)
         finally:
-            self._all_memory[address] = self._story[address]
+            self.whole_memory[address] = self._story[address]
 
     def ask(self, snapshot: Snapshot, command: str) -> str:
         """What the story prints for a command in that state. It is empty if that cannot be run."""
@@ -160,22 +163,26 @@ class Frotz:
         finally:
             self.breakpoint = before
 
-    def trace(self, command: str, longest: int) -> Iterator[tuple[int, int, bool]]:
+    def trace(self, command: str, longest: int, depth: int = 0) -> Iterator[tuple[int, int, bool]]:
         """Runs a command slowly, for at most so many instructions. Restore the machine afterwards.
 
-        After each call or return, it yields the address reached, the number of routines that are
-        running, and whether anything has been printed.
+        After each call or return, and each instruction at `depth`, it yields the address reached,
+        the number of routines that are running, and whether anything has been printed.
         """
         library, self._line, self._text = self._library, command.encode("ascii") + b"\n", b""
         calls = library.getFrameCount()
         for _ in range(longest):
             library.zstep()
-            if self._halted.value or library.get_opcode() in (_READ_LINE, _READ_KEY):
+            if self._halted.value or library.get_opcode() in (READ_LINE, READ_KEY):
                 break
-            if calls != (calls := library.getFrameCount()):
+            if calls != (calls := library.getFrameCount()) or calls == depth:
                 self._collect()
                 yield library.getPC() - 1, calls, bool(self._text.strip())
         self._collect()
+
+    def address_of(self, symbol: str) -> int:
+        """Of one of Frotz's variables or functions."""
+        return ctypes.addressof(ctypes.c_char.in_dll(self._library, symbol))
 
     @property
     def has_quit(self) -> bool:
@@ -223,7 +230,7 @@ class Frotz:
         self._running = object()
         run()
         for key in self.keys:
-            if self._halted.value or library.get_opcode() != _READ_KEY:
+            if self._halted.value or library.get_opcode() != READ_KEY:
                 break
             library.dumb_set_next_action(key)
             self._resume()
@@ -238,8 +245,11 @@ class Frotz:
         return Reply(self._text.decode("latin-1"), self._quit)
 
     def _resume(self) -> None:
-        self._library.zstep()
-        self._library.run_free()
+        if self.runner:
+            self.runner()
+        else:
+            self._library.zstep()
+            self._library.run_free()
 
     def _collect(self) -> None:
         """Takes what has been printed. Other windows than the first hold only the status line."""
@@ -258,9 +268,9 @@ class Frotz:
         self._library.setup(os.fsencode(__file__), 1, self._image, len(self._story))
         address = ctypes.c_void_p.in_dll(self._library, "zmp").value
         assert address is not None
-        self._all_memory = _view(address, ctypes.c_long.in_dll(self._library, "story_size").value)
-        image[entry] = self._all_memory[entry] = self._story[entry]
-        self.memory = self._all_memory[: self._library.getRAMSize()]
+        self.whole_memory = _view(address, ctypes.c_long.in_dll(self._library, "story_size").value)
+        image[entry] = self.whole_memory[entry] = self._story[entry]
+        self.memory = self.whole_memory[: self._library.getRAMSize()]
         """The story's changeable memory, live. It moves after a `Refused`, so do not keep it."""
         self._setup.undo_slots = self._setup.report_errors = 0
         # No file can be opened below this.
@@ -279,7 +289,12 @@ class Frotz:
         def forbid() -> None:
             self._refuse("Saving, restoring and restarting are not available.")
 
+        moves = [
+            ("var_opcodes", 0x0E, partial(self._on_move_object, self._library.z_insert_obj)),
+            ("op1_opcodes", 0x09, partial(self._on_move_object, self._library.z_remove_obj)),
+        ]
         for table, number, replacement in [
+            *(moves if self._story[0] == 3 else ()),
             ("op0_opcodes", 0x04, self._on_do_nothing),
             ("op0_opcodes", 0x05, forbid),
             ("op0_opcodes", 0x06, forbid),
@@ -299,6 +314,13 @@ class Frotz:
 
     def _refuse(self, reason: str) -> None:
         self._refusal, self._halted.value = reason, 1
+
+    def _on_move_object(self, move: Callable[[], None]) -> None:
+        """Frotz would look for ever for an object whose number does not fit version 3's byte."""
+        if self._operands[0] > 0xFF:
+            self._refuse("The story went into an endless loop.")
+        else:
+            move()
 
     def _on_do_nothing(self) -> None:
         library, stop = self._library, self.breakpoint

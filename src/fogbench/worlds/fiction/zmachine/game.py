@@ -18,7 +18,7 @@ from fogbench.worlds.fiction.zmachine.endings import (
     ending_by_points,
 )
 from fogbench.worlds.fiction.zmachine.frotz import Breakpoint, Frotz, Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.half_turns import find_end_of_command
+from fogbench.worlds.fiction.zmachine.half_turns import find_end_of_any_command, find_end_of_command
 from fogbench.worlds.fiction.zmachine.image import Image, Memory
 from fogbench.worlds.fiction.zmachine.objects import ObjectTable
 from fogbench.worlds.fiction.zmachine.player import find_player
@@ -129,6 +129,12 @@ class Interpreter:
     @cached_property
     def end_of_command(self) -> Breakpoint | None:
         return find_end_of_command(self.frotz, self.opening)
+
+    @cached_property
+    def half_turn(self) -> Breakpoint | None:
+        """Where any command has been carried out, and nothing has yet moved by itself."""
+        end = self.end_of_command
+        return end and find_end_of_any_command(self.frotz, self.opening, end)
 
     @cached_property
     def _end_of_look(self) -> Breakpoint | None:

@@ -57,14 +57,16 @@ def read_templates(image: Image) -> list[Template]:
 
 
 def read_topic_templates(image: Image) -> list[Template]:
-    """One for each action that takes a thing and any word, such as `ask {0} about {1}`."""
+    """One for each action that takes any word, such as `say {0}` or `ask {0} about {1}`."""
     templates: dict[int, Template] = {}
     for verb, synonyms, (action, tokens) in _lines(image):
         # To Infocom, a topic is a noun like any other.
         tokens = [*tokens[:-1], None] if tokens[-2:-1] == ["about"] else tokens
         slots = tuple(token for token in tokens if isinstance(token, Slot))
-        if len(slots) == tokens.count(None) == 1:
-            parts = ["{0}" if token in slots else str(token or "{1}") for token in tokens]
+        if len(slots) <= tokens.count(None) == 1:
+            parts = [
+                "{0}" if token in slots else str(token or f"{{{len(slots)}}}") for token in tokens
+            ]
             pattern = " ".join([verb, *parts])
             if "} {" not in pattern:
                 templates.setdefault(action, Template(pattern, slots, action, synonyms))

@@ -26,3 +26,16 @@ def find_end_of_command(frotz: Frotz, prompt: Snapshot, depth: int = 0) -> Break
             return Breakpoint(address, calls, passes[address, calls]) if is_in_the_code else None
         passes[address, calls] += 1
     return None
+
+
+def find_end_of_any_command(frotz: Frotz, prompt: Snapshot, end: Breakpoint) -> Breakpoint | None:
+    """Infocom's loop takes another way for a command with a noun. This is where the two meet."""
+    with frotz.stopping_at(end):
+        if frotz.ask(prompt, "take me") and frotz.is_at_breakpoint:
+            return end
+    ways = []
+    for command in ("look", "take me"):
+        frotz.restore(prompt)
+        steps = frotz.trace(command, _LONGEST_LOOK, end.calls)
+        ways.append([at for at, calls, has_printed in steps if has_printed and calls == end.calls])
+    return next((Breakpoint(at, end.calls) for at in ways[0] if at in ways[1]), None)

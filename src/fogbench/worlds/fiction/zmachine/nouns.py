@@ -62,6 +62,13 @@ class NounFinder:
     def is_name_of_a_thing(self, word: str) -> bool:
         return word in self._owners and word not in ("ceiling", "floor", "ground", "wall")
 
+    def full_name(self, snapshot: Snapshot, number: int) -> str:
+        """One that tells the object from all others of the story, if it needs and has one."""
+        phrase = self.phrase(snapshot.memory, number, list(self._words))
+        if " " not in phrase or _WHICH.search(reply := self._reply(snapshot, phrase)):
+            return ""
+        return "" if self._is_refusal(reply, phrase) or "understood" in reply else phrase
+
     def _add_objects(self, snapshot: Snapshot, replies: dict[Noun, str]) -> None:
         game, memory = self._game, snapshot.memory
         held = game.objects.descendants(memory, game.player)
@@ -71,7 +78,7 @@ class NounFinder:
         nearby = [n for n in dict.fromkeys([*around, *held]) if n != game.player]
         phrases = {""}
         for number in sorted(nearby, key=lambda number: (number not in held, number)):
-            if (phrase := self._phrase(memory, number, nearby)) not in phrases:
+            if (phrase := self.phrase(memory, number, nearby)) not in phrases:
                 reply = self._reply(snapshot, phrase)
                 if number in in_hand or not self._is_refusal(reply, phrase):
                     replies[Noun(phrase, (number,), number in held)] = reply
@@ -112,7 +119,8 @@ class NounFinder:
             phrase = name.replace("'", "") if name.startswith("'") else name
             head = self._game.image.look_up(phrase.rpartition(" ")[2])
             # Inform has a wall for each direction in every room.
-            if head and head.noun and head.text != "wall" and phrase not in nouns:
+            is_direction = phrase.partition(" ")[0] in COMPASS and phrase.endswith(" wall")
+            if head and head.noun and not is_direction and phrase not in nouns:
                 reply = self._reply(snapshot, phrase)
                 if not _WHICH.search(reply) and not self._is_refusal(reply, phrase):
                     owners = tuple(self._owners.get(head.text, ()))
@@ -125,7 +133,7 @@ class NounFinder:
         found = ((word, self._game.image.look_up(word)) for word in spelled)
         return [(word, entry.text) for word, entry in found if entry and entry.noun]
 
-    def _phrase(self, memory: bytes, number: int, nearby: list[int]) -> str:
+    def phrase(self, memory: bytes, number: int, nearby: list[int]) -> str:
         """The head of the object's name, with more of the name if a neighbour shares that."""
         image, own = self._game.image, self._words[number]
         name = self._game.objects.name(memory, number)

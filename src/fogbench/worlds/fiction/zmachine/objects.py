@@ -1,7 +1,5 @@
 """The object tree. Objects are numbered from 1, and 0 is nothing."""
 
-from collections.abc import Iterator
-
 from fogbench.worlds.fiction.zmachine.image import Image, Memory, byte_at, word_at
 
 _MOST_PROPERTIES = 64
@@ -38,9 +36,12 @@ class ObjectTable:
     def children(self, memory: Memory, number: int) -> list[int]:
         children: list[int] = []
         child = self._link(memory, number, _CHILD)
-        while child and child not in children:
+        # A search spends much of its time here, so `_link` is written out.
+        siblings, size = self._first_link + self.link_size * (_SIBLING + 1) - 1, self.entry_size
+        while 0 < child <= self.count and child not in children:
             children.append(child)
-            child = self._link(memory, child, _SIBLING)
+            low = siblings + size * child
+            child = memory[low] if self.link_size == 1 else memory[low - 1] << 8 | memory[low]
         return children
 
     def ancestors(self, memory: Memory, number: int) -> list[int]:
@@ -50,10 +51,12 @@ class ObjectTable:
             ancestors.append(number)
         return ancestors
 
-    def descendants(self, memory: Memory, number: int) -> list[int]:
+    def descendants(self, memory: Memory, number: int, without: int = 0) -> list[int]:
+        """Leaves out what is inside `without`."""
         found = self.children(memory, number)
         for holder in found:
-            found += [child for child in self.children(memory, holder) if child not in found]
+            if holder != without and (inside := self.children(memory, holder)):
+                found += [child for child in inside if child not in found]
         return found
 
     def attributes(self, memory: Memory, number: int) -> int:
@@ -69,13 +72,13 @@ class ObjectTable:
         address = self._properties_address(memory, number)
         return self._image.text(memory, address + 1, byte_at(memory, address)).strip()
 
-    def properties(self, memory: Memory, number: int) -> Iterator[range]:
-        """Where each of the object's properties has its data."""
-        address = self._properties_address(memory, number)
+    def properties(self, memory: Memory, number: int) -> dict[int, range]:
+        """Where each of the object's properties has its data, by the property's number."""
+        address, found = self._properties_address(memory, number), {}
         address += 1 + 2 * byte_at(memory, address)
         for _ in range(_MOST_PROPERTIES):
             if not (header := byte_at(memory, address)):
-                return
+                break
             if self.link_size == 1:
                 start, size = address + 1, (header >> 5) + 1
             elif header & 0x80:
@@ -83,11 +86,13 @@ class ObjectTable:
             else:
                 start, size = address + 1, 2 if header & 0x40 else 1
             address = start + size
-            yield range(start, address)
+            found[header & (31 if self.link_size == 1 else 63)] = range(start, address)
+        return found
 
     def property_values(self, memory: Memory, number: int) -> list[int]:
         """Every whole word in the object's properties: numbers, routines, dictionary words."""
-        places = (place for data in self.properties(memory, number) for place in data[:-1:2])
+        found = self.properties(memory, number).values()
+        places = (place for data in found for place in data[:-1:2])
         return [word_at(memory, place) for place in places]
 
     def words(self, memory: Memory, number: int) -> list[str]:

@@ -38,6 +38,7 @@ class Repertoire:
                 continue
             if _is_playable(image, template.pattern):
                 chosen.setdefault((template.action, len(template.slots)), template)
+        self.actions = {template.pattern: template.action for template in chosen.values()}
         self.directions = _directions(image)
         self.bare = [t.pattern for t in chosen.values() if not t.slots and t.pattern != "wait"]
         self.bare += ["take all", "drop all"]

@@ -34,21 +34,18 @@ class Effect(NamedTuple):
 class Trial(NamedTuple):
     text: str
     effect: Effect
-    luck: int = 0
-    """The state of the story's random numbers afterwards."""
 
 
 class Trials:
     def __init__(
         self, game: Interpreter, layout: Layout, snapshot: Snapshot, scratch: Changes
     ) -> None:
-        self._game, self._layout, self.snapshot = game, layout, snapshot
-        self.before = layout.read(snapshot.memory)
+        self._game, self._layout, self._snapshot = game, layout, snapshot
         self._baseline = Baseline(layout, snapshot.memory)
         self._score = game.score(snapshot.memory)
         self._kept = Changes(~scratch.tree, ~scratch.values)
         self._expected: set[str] = set()
-        self.results: dict[str, Trial] = {}
+        self._results: dict[str, Trial] = {}
 
         # What happens while the player does nothing is no effect of a command.
         idle = self._idle_effects()
@@ -68,9 +65,9 @@ class Trials:
         """`expected` says that the story has code for just this, so a changed value counts too."""
         if expected:
             self._expected.add(command)
-        if command not in self.results:
-            self.results[command] = self._run(self.snapshot, command)
-        return self.results[command]
+        if command not in self._results:
+            self._results[command] = self._run(self._snapshot, command)
+        return self._results[command]
 
     def is_visible(self, effect: Effect) -> bool:
         """Whether it moved or altered an object, scored or ended the game."""
@@ -78,14 +75,14 @@ class Trials:
             return True
         return (effect.tree, effect.score, bool(effect.ending)) not in self._idle
 
-    def distinct(self, telling: int = 0) -> list[str]:
-        """The first command tried for each effect. `telling` values keep visible effects apart."""
+    def distinct(self) -> list[str]:
+        """The first command tried for each effect."""
         kept = ~common_bits(self._quiet_values(), _SCRATCH_VERBS)
         firsts: dict[Effect, str] = {}
-        replies = Counter(trial.text for trial in self.results.values())
-        for command, (text, effect, _) in self.results.items():
+        replies = Counter(trial.text for trial in self._results.values())
+        for command, (text, effect) in self._results.items():
             if self.is_visible(effect):
-                firsts.setdefault(effect._replace(values=effect.values & telling), command)
+                firsts.setdefault(effect._replace(values=0), command)
             elif effect.ending or replies[text] >= _STOCK_REPLIES:
                 continue
             elif command in self._expected and effect.values & kept:
@@ -95,7 +92,7 @@ class Trials:
     def scratch(self) -> Changes:
         """Values that changed to no visible effect, and attributes that verbs of all kinds set."""
         attributes: dict[str, int] = {}
-        for command, (_, effect, _) in self.results.items():
+        for command, (_, effect) in self._results.items():
             verb = command.partition(" ")[0]
             attributes[verb] = attributes.get(verb, 0) | self._layout.attributes_in(effect.tree)
         bookkeeping = common_bits(attributes.values(), len(attributes) // 6 + _SCRATCH_VERBS)
@@ -103,7 +100,7 @@ class Trials:
 
     def _idle_effects(self) -> list[Effect]:
         def idle(command: str, shift: int) -> Trial:
-            return self._run(_shifted(self.snapshot, shift), command)
+            return self._run(_shifted(self._snapshot, shift), command)
 
         trials = {way: idle(*way) for way in _IDLE}
         if len({trial.text for (command, _), trial in trials.items() if command == "look"}) > 1:
@@ -113,7 +110,7 @@ class Trials:
     def _quiet_values(self) -> list[int]:
         """For each verb, the values that it changed to no visible effect."""
         by_verb: dict[str, int] = {}
-        for command, (_, effect, _) in self.results.items():
+        for command, (_, effect) in self._results.items():
             if effect.values and not self.is_visible(effect):
                 verb = command.partition(" ")[0]
                 by_verb[verb] = by_verb.get(verb, 0) | effect.values
@@ -132,7 +129,7 @@ class Trials:
             self._game.score(memory) - self._score,
             text if ending else "",
         )
-        return Trial(text, effect, self._game.frotz.luck)
+        return Trial(text, effect)
 
 
 def _shifted(snapshot: Snapshot, shift: int) -> Snapshot:

@@ -1,18 +1,16 @@
-"""The explorer: a search over snapshots of a story, in the manner of Go-Explore.
+"""The explorer: a search over snapshots of a story, guided by what the story's own code asks.
 
-Read it in this order:
+When a command runs, `zmachine/tracing.py` sees which *facts* its code tests, such as whether a door
+is open. So a command is tried again only when one of those has changed, and each test that has
+only ever come out one way is a *wish* that the search sets out to grant. Read it in this order:
 
     agent, worker   The agent, and the child process in which it searches.
-    search          The loop: choose a kept state, try moves from it, keep what is best.
-    archive         Which states are kept, and which is chosen next.
-    stepper         One move from a state.
-    situation       What is read from a state's memory, with `conditions` and `flags`.
-    events          What a move changed.
-    worth           How good a state is.
-    discoveries     What is new, and which things it took.
-    studies         Finding the moves of a place, among the commands that `ideas` suggests.
-    guesses         More commands for a search that is stuck.
-    repeats         Finding the moves that work only when they are repeated.
-    moves           The moves that have been found.
-    errands         Making the moves that have paid before, all over the map.
+    search          The loop: grant a wish, or explore from a kept state.
+    node, archive   A state; which are kept, and which is chosen next.
+    knowledge       What is known of the story: `facts`, `things`, `moves`, `wishes` and `worth`.
+    ideas, studies  Which commands are worth a first try, and trying them.
+    trials, causes  Running one, and learning what it asks and what it changes.
+    stepper         A whole turn, and the `discoveries` that it brings.
+    planner         Making a move work again: going there, and bringing about what it asks.
+    errands         Doing what has paid before, all over the map.
 """

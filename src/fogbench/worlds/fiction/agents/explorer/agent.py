@@ -23,6 +23,7 @@ class ExplorerAgent:
         rng: Rng,
         budget_steps: int | None = None,
         budget_seconds: float | None = None,
+        enough: int | None = None,
     ) -> None:
         steps = seconds = math.inf
         if budget_seconds is not None:
@@ -33,7 +34,9 @@ class ExplorerAgent:
             steps = DEFAULT_STEPS
         world, scene = cast(FictionWorld, simulator.world), simulator.start.scene
         seed, max_steps = rng.getrandbits(64), world.rules.max_steps
-        self._task = Task(world.story, scene.snapshot, scene.text, max_steps, seed, steps, seconds)
+        goal = math.inf if enough is None else read_value("enough", whole_number(1, 2**15), enough)
+        start = world.story, scene.snapshot, scene.text
+        self._task = Task(*start, max_steps, seed, steps, seconds, goal)
         self._plan: Plan | None = None
         self._step = 0
 

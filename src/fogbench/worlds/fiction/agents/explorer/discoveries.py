@@ -1,113 +1,102 @@
-"""What any attempt has come across so far, and which things it took to get there."""
+"""What a turn has brought that no attempt had seen, and which things it took."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator
 
-from fogbench.worlds.fiction.agents.explorer.archive import News, Node
-from fogbench.worlds.fiction.agents.explorer.events import SPENT
-from fogbench.worlds.fiction.agents.explorer.worth import Weights
-from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import Interpreter
-
-_LONGEST_STOCK_REPLY = 70
+from fogbench.worlds.fiction.agents.explorer.facts import DARK, changes_in, numbers_in
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import Move, Recipe
+from fogbench.worlds.fiction.agents.explorer.node import News, Node
 
 
 class Discoveries:
-    def __init__(self, game: Interpreter, start: Snapshot, weights: Weights) -> None:
-        self._game, self._start, self._weights = game, start, weights
-        self._sights: set[Hashable] = set()
-        self._spendings: set[Hashable] = set()
-        self._milestones: set[Hashable] = set()
+    def __init__(self, known: Knowledge, start: Node) -> None:
+        self._known, self._start = known, start
+        self._seen: set[Hashable] = set()
+        known.moves.exits[start.place] = {}
 
-    def news_in(self, node: Node, command: str) -> News:
-        place, held, near = node.situation.place, node.situation.held, node.situation.near
-        useful = (thing for thing in held if thing.number in self._weights.uses)
-        sights = {
-            ("place", place),
-            ("score", node.situation.score),
-            *(thing.number for thing in held + near),
-            *((place, thing.number, thing.condition) for thing in useful),
-            *((thing, "altered", node.situation.score) for thing in node.altered_in_hand),
-            *node.events.plain,
-        }
-        spent = {event for event in node.events.plain if event[0] == SPENT}
-        if spent and not _add({command}, self._spendings):
-            sights -= spent  # Eating a thing is no more news in one place than in another.
-        is_faint = _add(set(node.events.faint), self._sights)
-        if is_faint and len(reply := node.text.strip().partition("\n")[0]) > _LONGEST_STOCK_REPLY:
-            sights.add(reply)  # The author wrote it for just this, so the change may well matter.
-        return News.PLAIN if _add(sights, self._sights) else News.FAINT if is_faint else News.NONE
+    def news_in(self, node: Node, *, is_new: bool) -> News:
+        """`is_new` says that code has run that never ran before."""
+        if self._add(*self._sights_in(node)):
+            return News.PLAIN
+        return News(self._add(*changes_in(node)) + (is_new and bool(node.changed)))
 
-    def is_milestone(self, parent: Node, node: Node) -> bool:
-        """A new place or new points. The things that it needed are credited."""
-        self._credit_the_obvious(parent, node)
-        now, weights = node.situation, self._weights
-        milestones: set[Hashable] = {now.place}
-        if (points := now.score - parent.situation.score) > 0:
-            milestones.add((now.place, points))
-        if is_new := _add(milestones, self._milestones):
-            doubtful = [thing for thing in weights.in_doubt() if parent.has_held(thing)]
-            weights.credit(needed_things(self._game, self._start, node.commands(), doubtful))
-        return is_new
-
-    def _credit_the_obvious(self, parent: Node, node: Node) -> None:
-        """A light, and a thing that scores when it is taken."""
-        before, now, weights = parent.situation, node.situation, self._weights
+    def learn(self, parent: Node, recipe: Recipe, node: Node) -> bool:
+        """Returns whether it is a new place or new points. Then what it took is credited."""
+        moves, weights = self._known.moves, self._known.weights
+        before, now = parent.situation, node.situation
+        points = now.score - before.score
+        if now.place != before.place:
+            self._learn_exit(recipe, node)
+        elif points > 0:
+            self._learn_gain(parent, recipe, node)
         if before.dark and not now.dark and now.place == before.place:
-            # Luck can carry a player through the dark, which would hide the need for a light.
-            lit = {thing.number for thing in now.held if thing not in before.held}
-            weights.credit([thing for thing in weights.in_doubt() if thing in lit])
-        if now.score > before.score:
-            taken = [thing.number for thing in now.held if not parent.has_held(thing.number)]
-            if len(taken) == 1:
-                weights.treasures.update(taken)
-                if not weights.uses[taken[0]]:
-                    weights.credit(taken)
+            lights = moves.setters[DARK, False]
+            if all(light.move is not recipe.move for light in lights):
+                lights.append(recipe)
+            weights.credit(recipe.move.things)
+        if points > 0 and len(taken := node.ever_held - parent.ever_held) == 1:
+            weights.treasures |= taken
+            weights.credit(thing for thing in taken if not weights.uses[thing])
+        if is_milestone := self._add(("place", now.place, 0), ("place", now.place, max(points, 0))):
+            weights.credit(sorted(self._needed_for(recipe)))
+        return is_milestone
+
+    def _learn_exit(self, recipe: Recipe, node: Node) -> None:
+        moves = self._known.moves
+        if node.place not in moves.exits:
+            moves.exits[node.place] = {}
+            self._known.wishes.supply(("place", node.place), node)
+        # The player may have been carried off, whatever the command was.
+        way = recipe.move if recipe.move.travels else moves.wait_at(recipe.place)
+        exits = moves.exits.setdefault(recipe.place, {})
+        if node.place not in exits or _awkwardness(way) < _awkwardness(exits[node.place].move):
+            exits[node.place] = recipe._replace(move=way)
+
+    def _learn_gain(self, parent: Node, recipe: Recipe, node: Node) -> None:
+        moves = self._known.moves
+        moves.gains[node.place].setdefault(recipe.move, recipe)
+        for thing in (node.handed_in - parent.handed_in) & recipe.move.things:
+            deposits = moves.deposits[node.place]
+            if deposits.setdefault(recipe.move.idea.pattern, (recipe, thing))[1] != thing:
+                points = node.situation.score - parent.situation.score
+                self._known.weights.expect_from_treasure(points)
+
+    def _sights_in(self, node: Node) -> Iterator[Hashable]:
+        situation, things = node.situation, self._known.things
+        yield "scene", situation.place, situation.seat
+        yield from (("held", thing) for thing in situation.held)
+        if situation.dark:
+            return
+        yield "lit", situation.place
+        for thing in situation.near + situation.held:
+            if thing not in things.named:
+                # It may have come into view, if it or what holds it has changed.
+                holder = self._known.game.objects.parent(node.snapshot.memory, thing)
+                both = (thing,) if holder == situation.place else (thing, holder)
+                yield "thing", thing, *(things.condition_of(each, node) for each in both)
+
+    def _needed_for(self, last: Recipe) -> set[int]:
+        """What was in hand for the move, and for those that brought about what it asked."""
+        facts, setters = self._known.facts, self._known.moves.setters
+        things: set[int] = set()
+        recipes, explained = [last], 0
+        for recipe in recipes:
+            things |= recipe.move.carried
+            for fact in numbers_in(recipe.asked & recipe.facts & facts.of_position):
+                thing, holder = facts.positions[fact]
+                things.update([thing] if holder == self._known.game.player else [])
+            brought_about = recipe.asked & (recipe.facts ^ facts.at(self._start)) & ~explained
+            explained |= brought_about
+            for fact in numbers_in(brought_about):
+                recipes += setters[fact, bool(recipe.facts >> fact & 1)][:1]
+        return things
+
+    def _add(self, *sights: Hashable) -> bool:
+        """Whether any was new."""
+        count = len(self._seen)
+        self._seen.update(sights)
+        return len(self._seen) > count
 
 
-def _add(facts: set[Hashable], known: set[Hashable]) -> bool:
-    """Whether any was new."""
-    count = len(known)
-    known |= facts
-    return len(known) > count
-
-
-def needed_things(
-    game: Interpreter, start: Snapshot, commands: Sequence[str], things: Sequence[int]
-) -> list[int]:
-    """Plays the commands again without each thing, to see if the last one ends otherwise."""
-    if not things:
-        return []
-    way = [start]
-    for command in commands:
-        game.run(way[-1], command)
-        way.append(game.frotz.snapshot())
-    result = _result(game, *way[-2:])
-    return [thing for thing in things if _result_without(thing, game, way, commands) != result]
-
-
-def _result_without(
-    thing: int, game: Interpreter, way: Sequence[Snapshot], commands: Sequence[str]
-) -> object:
-    """The thing vanishes once it is picked up."""
-    player = game.player
-    held = (player in game.objects.ancestors(each.memory, thing) for each in way[:-1])
-    first = next((step for step, is_held in enumerate(held) if is_held), None)
-    if first is None:
-        return _result(game, *way[-2:])
-    memory = bytearray(way[first].memory)
-    game.objects.move(memory, thing, 0)
-    before = after = way[first]._replace(memory=bytes(memory))
-    for original, command in zip(way[first:], commands[first:], strict=False):
-        # With the same luck at each step, so that only the thing makes a difference.
-        before = after._replace(random=original.random)
-        try:
-            if game.run(before, command).ending:
-                return None
-        except Refused:
-            return None
-        after = game.frotz.snapshot()
-    return _result(game, before, after)
-
-
-def _result(game: Interpreter, before: Snapshot, after: Snapshot) -> object:
-    return game.room(after.memory), game.score(after.memory) - game.score(before.memory)
+def _awkwardness(move: Move) -> tuple[bool, int, int]:
+    return not move.travels, len(move.things), move.verb

@@ -1,111 +1,104 @@
 """Doing again what has paid before. That joins discoveries which were made apart."""
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterator
-from itertools import product
+from collections import Counter, deque
 
-from fogbench.worlds.fiction.agents.explorer.archive import Node
-from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import TAKE
+from fogbench.worlds.fiction.agents.explorer.node import Node
+from fogbench.worlds.fiction.agents.explorer.planner import DEPTH, Planner
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
-from fogbench.worlds.fiction.agents.explorer.worth import Weights
+
+_TRIES_OF_AN_ENDING = 3
 
 
 class Errands:
-    def __init__(self, stepper: Stepper, moves: KnownMoves, weights: Weights) -> None:
-        self._stepper, self._moves, self._weights = stepper, moves, weights
-        self.hands_fill = False
-        """The story has been seen to limit what can be carried."""
+    def __init__(self, known: Knowledge, stepper: Stepper, planner: Planner) -> None:
+        self._known, self._stepper, self._planner = known, stepper, planner
+        self._tries: Counter[int] = Counter()
+        self._finishers: Counter[int] = Counter()
 
-    def collect(self, node: Node) -> Node:
-        """Makes the moves that have paid here before, and hands in what may pay likewise."""
-        node = self._make_gains(node)
-        if not (patterns := self._moves.deposits[node.situation.place]):
-            return node
-        richer = self.opened(node)
-        for pattern, thing in product(list(patterns), richer.situation.held):
-            name = self._moves.name_of(thing.number)
-            child = self._stepper.step(richer, pattern.format(name)) if name else None
-            # A story may count its hoard afresh, so one treasure alone can lower the score.
-            is_treasure = thing.number in self._weights.treasures
-            richer = child if child and (is_treasure or child.worth > richer.worth) else richer
-        return richer if richer.situation.score > node.situation.score else node
+    def run(self, node: Node) -> None:
+        """Makes the gains of this place, and then of the map, for as long as there are more."""
+        node = self._collect(node)
+        while (reached := self._spread(node)).worth > node.worth:
+            node = reached
+        if self._known.moves.endings and self._is_first_so_far(node):
+            for move, recipe in list(self._known.moves.endings.items()):
+                self._planner.begin(move.things)
+                self._planner.achieve(node, recipe, lambda *_: False, DEPTH)
 
-    def opened(self, node: Node) -> Node:
-        """With everything open that stands here and is known to open."""
-        near = {thing.number for thing in node.situation.near}
-        for move in self._moves.at(node.situation):
-            if move.startswith("open ") and self._moves.named(move) <= near:
-                child = self._stepper.step(node, move)
-                node = child if child and child.events.plain else node
-        return node
-
-    def _make_gains(self, node: Node) -> Node:
-        place, tried = node.situation.place, set()
-        gains = self._moves.gains[place]
-        while gains and (
-            untried := [m for m in self._moves.at(node.situation) if m in gains and m not in tried]
-        ):
-            for command in untried:
-                tried.add(command)
-                child = self._stepper.step(node, command)
-                if child and child.situation.place == place and child.worth > node.worth:
-                    node = child
+    def reach_for_things(self, node: Node) -> None:
+        """With full hands, nothing shows that a thing can be taken."""
+        self._planner.begin()
         for thing in node.situation.near:
-            if self._weights.uses[thing.number] and not node.has_held(thing.number):
-                child = self.take(node, thing.number)
-                node = child if child and child.worth > node.worth else node
-        return node
+            if thing not in node.ever_held and (TAKE, thing) in self._known.moves.handling:
+                self._tries[thing] += 1
+                if self._known.rng.random() * self._tries[thing] ** 2 < 1:
+                    self._planner.take(node, thing)
 
-    def take(self, node: Node, wanted: int) -> Node | None:
-        """Hands may be full, so it drops the least useful things until the taking works."""
-        if take := self._moves.way_to("take", wanted):
-            held = self._weights.least_first(node.situation.held)
-            for drop in ("", *filter(None, (self._moves.way_to("drop", n) for n in held))):
-                node = (drop and self._stepper.step(node, drop)) or node
-                if (child := self._stepper.step(node, take)) and child.has_held(wanted):
-                    self.hands_fill |= bool(drop)
-                    return child
-        return None
+    def _is_first_so_far(self, node: Node) -> bool:
+        """Whether it is among the first few to go for an ending with its score."""
+        self._finishers[node.situation.score] += 1
+        return self._finishers[node.situation.score] <= _TRIES_OF_AN_ENDING
 
-    def spread(self, start: Node) -> Node:
+    def _spread(self, start: Node) -> Node:
         """Walks the known map for as far as this state is the best of some cell.
 
         Returns the worthiest state on the way.
         """
-
-        def arrive(node: Node) -> Node | None:
-            if node.situation.dark:
-                node = self.collect(node)  # A lamp may be all that it lacks.
-            return self.collect(node) if node.cells else None
-
-        return max(self._tour(start, arrive), key=lambda node: node.worth)
-
-    def try_out(self, start: Node, things: Collection[int]) -> None:
-        """Takes things that have just changed to each known place, and makes their moves there."""
-        for node in self._tour(start, lambda node: node):
-            for move in self._moves.at(node.situation):
-                is_theirs = not self._moves.named(move).isdisjoint(things)
-                if is_theirs and self._stepper.is_promising(node, move):
-                    self._stepper.step(node, move)
-
-    def _tour(self, start: Node, arrive: Callable[[Node], Node | None]) -> Iterator[Node]:
-        """One state in each known place, nearest first. `arrive` gives the one to go on from."""
-        queue, reached = deque([start]), {start.situation.place}
+        queue, reached, best = deque([start]), {start.place}, start
+        depth = DEPTH if self._stepper.archive.leads(start) else 2
         while queue:
-            yield (node := queue.popleft())
-            for place in list(self._moves.exits[node.situation.place]):
-                child = None if place in reached else self._go(node, place)
-                if child and child.situation.place not in reached and (child := arrive(child)):
-                    reached.add(child.situation.place)
-                    queue.append(child)
+            node = queue.popleft()
+            for place in list(self._known.moves.exits.get(node.place, ())):
+                self._planner.begin()
+                child = None if place in reached else self._planner.go(node, place, depth)
+                if child and child.cells:
+                    reached.add(place)
+                    queue.append(child := self._collect(child))
+                    best = max(best, child, key=lambda node: node.worth)
+        return best
 
-    def _go(self, node: Node, place: int) -> Node | None:
-        """If the way is shut, it does what was done before the way was first taken."""
-        here = node.situation.place
-        command, opener = self._moves.exits[here][place], self._moves.openers[here, place]
-        child = self._stepper.step(node, command)
-        if not opener or (child and child.situation.place != here):
-            return child
-        for doing in opener:
-            node = self._stepper.step(node, doing) or node
-        return self._stepper.step(node, command)
+    def _collect(self, node: Node) -> Node:
+        """Makes the moves that have paid here, and takes what is worth having."""
+        moves, planner = self._known.moves, self._planner
+        depth = DEPTH if self._stepper.archive.leads(node) else 0
+        for move, recipe in list(moves.gains[node.place].items()):
+            if move not in node.earned:
+                planner.begin(move.things)
+                node = _better(node, planner.achieve(node, recipe, _earns, depth))
+        planner.begin()
+        for thing in node.situation.near:
+            take = moves.handling.get((TAKE, thing))
+            if take and take.changes and thing not in node.ever_held:
+                is_useful = self._known.weights.uses[thing]
+                child = planner.take(node, thing) if is_useful else self._stepper.step(node, take)
+                node = _better(node, child)
+        return self._hand_in(node)
+
+    def _hand_in(self, node: Node) -> Node:
+        """Where parting with a thing has earned points, another may do so too."""
+        known, richer = self._known, node
+        for recipe, paid in list(known.moves.deposits[node.place].values()):
+            for thing in richer.situation.held:
+                if thing in known.things.named and thing not in node.handed_in:
+                    self._planner.begin()
+                    like = known.moves.with_another(recipe, paid, known.things.named[thing])
+                    child = self._planner.achieve(richer, like, _parts_with_something, 2)
+                    # A story may count its hoard afresh, so one treasure alone can lower the score.
+                    is_treasure = child and thing in known.weights.treasures
+                    richer = child if child and is_treasure else _better(richer, child)
+        is_richer = richer.situation.score > node.situation.score
+        return richer if is_richer and richer.place == node.place else node
+
+
+def _better(node: Node, child: Node | None) -> Node:
+    return child if child and child.place == node.place and child.worth > node.worth else node
+
+
+def _earns(before: Node, after: Node) -> bool:
+    return after.situation.score > before.situation.score
+
+
+def _parts_with_something(before: Node, after: Node) -> bool:
+    return len(after.situation.held) < len(before.situation.held)

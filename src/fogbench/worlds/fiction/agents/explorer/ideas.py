@@ -1,81 +1,148 @@
-"""Which commands a study tries.
+"""Which commands are worth a first try in a state."""
 
-An idea is sure of a try when its things are first met in their present condition. After that it is
-tried ever more seldom, since what it needs may be elsewhere or out of sight.
-"""
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Any
 
-from collections.abc import Hashable
-from functools import cache
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import ANYWHERE, Move
+from fogbench.worlds.fiction.agents.explorer.node import Node
+from fogbench.worlds.fiction.zmachine.actions import Handled, Idea
+from fogbench.worlds.fiction.zmachine.grammar import Template
+from fogbench.worlds.fiction.zmachine.nouns import Noun, names_in_dictionary
 
-from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.archive import News, Node
-from fogbench.worlds.fiction.agents.explorer.guesses import Guesses
-from fogbench.worlds.fiction.agents.explorer.situation import SituationReader
-from fogbench.worlds.fiction.agents.explorer.tries import Tries
-from fogbench.worlds.fiction.zmachine.actions import ActionFinder, Idea, Sieve
-from fogbench.worlds.fiction.zmachine.game import Interpreter
-from fogbench.worlds.fiction.zmachine.nouns import Noun
-from fogbench.worlds.fiction.zmachine.trials import Trials
-
-_DECAY_OF_PAIRS = 1.5
-"""They are most of the ideas, so they are given up faster."""
-_DECAY_OF_LUCKY_MOVES = 0.5
+_TRIES_OF_A_VERB = 3
+_USES_OF_A_RIVAL = 3
 
 
 class Ideas:
-    def __init__(
-        self, game: Interpreter, finder: ActionFinder, reader: SituationReader, rng: Rng
-    ) -> None:
-        self._finder, self._reader = finder, reader
-        self._tries, self._guesses = Tries(rng), Guesses(game, finder, rng)
-        self._lucky: set[str] = set()
-        """The commands that have been seen to draw random numbers. A blow may miss."""
+    def __init__(self, known: Knowledge) -> None:
+        self._known, self._finder = known, known.finder
+        self._templates = [*known.finder.repertoire.singles, *known.finder.repertoire.pairs]
+        names = names_in_dictionary(known.game.image)
+        self.names = [name for name in names if known.finder.nouns.is_name_of_a_thing(name)]
+        self._singled_out: dict[int, set[int]] = defaultdict(set)
+        """For each thing, the actions whose own code has been seen to look out for it."""
+        self._done: set[Hashable] = set()
+        self._counts: dict[Hashable, float] = defaultdict(float)
+        self._families: dict[Move, tuple[Any, ...]] = {}
 
-    def try_all(self, node: Node, trials: Trials, *, guess: bool) -> None:
-        """Tries the commands that the story has code for, and perhaps guesses too."""
-        finder, guesses, dark = self._finder, self._guesses, node.situation.dark
-        text = " ".join([*guesses.some_names(), node.text]) if guess else node.text
-        nouns = finder.nouns_at(node.snapshot, text)
-        self._reader.carried_unseen.update(
-            *(n.objects for n in finder.unseen(nouns, node.snapshot))
+    def likely(self, node: Node) -> Iterator[Move]:
+        """Those that the story has code for, and each verb a few times to see what it asks."""
+        nouns, rng = self._known.things.nouns_at(node), self._known.rng
+        handled = {noun: self._actions_for(noun) for noun in nouns}
+        for ideas in self._finder.ideas(node.snapshot, handled):
+            for idea in ideas:
+                if idea.is_labelling or (idea, node.place) in self._done:
+                    continue
+                if not (family := self._family(idea, handled, node)):
+                    self._done.add((idea, node.place))
+                    yield self.move(idea, node)
+                elif self._counts[family] < 1:
+                    self._families[move := self.move(idea, node)] = family
+                    yield move
+        tools = [noun for noun in nouns if noun.held] or nouns
+        for template in self._templates if nouns else ():
+            if self._counts[template.pattern] < _TRIES_OF_A_VERB:
+                yield self.move(_idea(template, rng.choice(nouns), rng.choice(tools)), node)
+
+    def guesses(self, node: Node) -> Iterator[Move]:
+        """What seldom works: every other verb on each thing."""
+        if node.situation.dark:
+            # Nothing can be examined, so a light has to be guessed at.
+            for name in self.names if self._is_first_time("dark", node.place) else ():
+                yield self.move(Idea("turn on {}", (Noun(name, ()),)), node)
+            return
+        nouns = self._known.things.nouns_at(node)
+        for noun in nouns:
+            tool = next((other for other in nouns if other.held and other != noun), noun)
+            for template in self._templates if self._is_first_time(noun) else ():
+                yield self.move(_idea(template, noun, tool), node)
+
+    def has_guesses(self, node: Node) -> bool:
+        if node.situation.dark:
+            return ("dark", node.place) not in self._done
+        return any((noun,) not in self._done for noun in self._known.things.nouns_at(node))
+
+    def rivals(self, node: Node, move: Move, rivals: list[tuple[int, int]]) -> Iterator[Move]:
+        """The same command with each thing that its code compared one of its things to."""
+        game, nouns, pattern = self._known.game, move.idea.nouns, move.idea.pattern
+        for slot, thing in dict.fromkeys(rivals):
+            if slot >= len(nouns) or thing in move.things or not (name := self.name_of(thing)):
+                continue
+            self._counts[pattern, slot, thing] += 1
+            if self._counts[pattern, slot, thing] <= _USES_OF_A_RIVAL and thing != game.player:
+                self._singled_out[thing].add(self._finder.repertoire.actions.get(pattern, -1))
+                rival = Noun(name, (thing,))
+                yield self.move(Idea(pattern, (*nouns[:slot], rival, *nouns[slot + 1 :])), node)
+
+    def with_everything(self, move: Move) -> Move:
+        """`put all in box`, for what wants several things at once."""
+        first, target = move.idea.nouns
+        idea = Idea(move.idea.pattern.replace("{}", "all", 1), (target,))
+        whole = self._known.moves.move(idea, move.place, move.things.difference(first.objects))
+        whole.asks |= self._known.facts.of_hands
+        return whole
+
+    def name_of(self, thing: int) -> str:
+        game, named = self._known.game, self._known.things.named
+        if thing not in game.objects.numbers or not game.objects.words(game.image.story, thing):
+            return ""
+        if thing in named:
+            return named[thing].phrase
+        return self._finder.nouns.phrase(game.image.story, thing, [])
+
+    def count(self, move: Move, *, acts: bool) -> None:
+        """A thing that has refused one partner without a look at it would refuse all."""
+        weight = 1 if move.is_understood else 0.3
+        self._counts[move.idea.pattern] += weight
+        if family := self._families.pop(move, None):
+            _, chief, *_ = family
+            partners = [thing for thing in move.things if thing not in chief]
+            looks = move.idea.expected and any(
+                move.asks & self._known.facts.of_attributes[n] for n in partners
+            )
+            self._counts[family] += -1000 if acts or looks else weight / (1 + move.idea.expected)
+
+    def move(self, idea: Idea, node: Node) -> Move:
+        """It belongs to the place, unless its things and its verb would do the same anywhere."""
+        finder = self._finder
+        things = frozenset(noun.objects[0] for noun in idea.nouns if len(noun.objects) == 1)
+        action = finder.repertoire.actions.get(idea.pattern)
+        listeners = [node.place] if things else [node.place, *node.situation.near]
+        is_local = (
+            (action is None and idea.pattern != "drop all")
+            or len(things) < len(idea.nouns)
+            or (finder.is_blind and not things)
+            or any(action in finder.actions_of(listener) for listener in listeners)
         )
-        if guess and not dark:
-            guesses.notice_verbs(trials, nouns)
-        handled = {
-            n: finder.actions_handled(n) | guesses.noticed.get(n.phrase, set()) for n in nouns
-        }
-        finder.try_ideas(trials, handled, self._sieve(node))
-        if guess and dark:
-            guesses.try_switches(trials)
-        elif guess:
-            for noun in nouns:
-                guesses.try_topics(noun, trials)
-        usual = node.snapshot.random[0], trials.attempt("look").luck
-        self._lucky.update(c for c, trial in trials.results.items() if trial.luck not in usual)
+        return self._known.moves.move(idea, node.place if is_local else ANYWHERE, things)
 
-    def _sieve(self, node: Node) -> Sieve:
-        memory, situation, reader = node.snapshot.memory, node.situation, self._reader
-        held = {thing.number for thing in situation.held}
-        just_changed = node.news is News.PLAIN and any(node.events)
+    def _actions_for(self, noun: Noun) -> frozenset[int]:
+        singled_out = (self._singled_out[thing] for thing in noun.objects)
+        return self._finder.actions_handled(noun).union(*singled_out)
 
-        @cache
-        def state_of(noun: Noun, is_pair: bool) -> Hashable:
-            read = reader.conditions.of if is_pair else reader.attributes_of
-            return noun, *((n in held, read(memory, n)) for n in noun.objects)
+    def _family(self, idea: Idea, handled: Handled, node: Node) -> tuple[Any, ...]:
+        """What a pair shares with those that differ only in a thing that has no code for it."""
+        if len(idea.nouns) < 2:
+            return ()
+        action = self._finder.repertoire.actions[idea.pattern]
+        keen = [noun for noun in idea.nouns if action in handled.get(noun, ())]
+        if len(keen) > 1 or not (chief := keen[0] if keen else idea.target):
+            return ()
+        # A box that has been opened may take what it refused.
+        conditions = [self._known.things.condition_of(n, node) for n in chief.objects]
+        return idea.pattern, chief.objects, chief.phrase, idea.nouns[0] is chief, *conditions
 
-        def is_worth_trying(idea: Idea) -> bool:
-            is_pair = len(idea.nouns) == 2
-            if idea.is_labelling:
-                return False
-            if just_changed and not is_pair:
-                return True  # What has just happened may be what it needed.
-            is_about_the_place = len(idea.nouns) == 1 and not idea.nouns[0].held
-            if is_about_the_place and (idea.expected or idea.pattern == "take {}"):
-                return True  # There are few of these, and a button may have got power far away.
-            where = situation.scene if idea.expected and not is_pair else situation.dark
-            key = where, idea.pattern, *[state_of(noun, is_pair) for noun in idea.nouns]
-            if idea.expected and idea.command in self._lucky:
-                return self._tries.is_due(key, _DECAY_OF_LUCKY_MOVES)
-            return self._tries.is_due(key, _DECAY_OF_PAIRS if is_pair else 1)
+    def _is_first_time(self, *key: Hashable) -> bool:
+        is_new = key not in self._done
+        self._done.add(key)
+        return is_new
 
-        return is_worth_trying
+
+def _idea(template: Template, target: Noun, tool: Noun) -> Idea:
+    if len(template.slots) == 1:
+        return Idea(template.pattern, (target,))
+    return Idea(
+        template.pattern, (target, tool) if " with " in template.pattern else (tool, target)
+    )

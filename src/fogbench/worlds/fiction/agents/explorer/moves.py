@@ -1,83 +1,126 @@
-"""The commands that have been seen to do something, and where each is worth trying again."""
+"""The commands that have been tried, what each asks of the world, and what each is good for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from fogbench.worlds.fiction.agents.explorer.situation import Situation
-from fogbench.worlds.fiction.zmachine.game import Interpreter
+from fogbench.worlds.fiction.agents.explorer.facts import HAMPERED, in_hand
+from fogbench.worlds.fiction.agents.explorer.node import Node
+from fogbench.worlds.fiction.zmachine.actions import Idea
+from fogbench.worlds.fiction.zmachine.nouns import Noun
 
-THEN = " then "
-"""Joins the commands of a move that has several."""
+TAKE, DROP, WAIT = "take {}", "drop {}", "wait"
+ANYWHERE = 0
+
+
+@dataclass(slots=True, eq=False)
+class Move:
+    idea: Idea
+    command: str
+    verb: int
+    """0 for a direction."""
+    place: int
+    """Where it is made, or `ANYWHERE` that its things are."""
+    things: frozenset[int]
+    """The objects that it names."""
+    carried: frozenset[int]
+    """Those of them that must be held."""
+    marks: tuple[int, ...]
+    """The values that stand for its nouns in the story's code."""
+    asks: int
+    """The facts that its code has tested."""
+    results: dict[int, bool] = field(default_factory=dict)
+    """Whether it did anything, for each way that those facts have been."""
+    seen_true: int = 0
+    seen_false: int = 0
+    changes: int = 0
+    """The facts that it has changed."""
+    is_understood: bool = False
+    has_own_code: bool = False
+    travels: bool = False
+    takes_time: bool = False
+    """It counts something, or draws lots, so it may work only when it is repeated."""
+
+    def record(self, facts: int, *, acts: bool) -> None:
+        self.results[facts & self.asks] = acts
+        self.seen_true |= facts & self.asks
+        self.seen_false |= ~facts & self.asks
+
+    def would_see_news(self, facts: int) -> bool:
+        """Whether some fact that it asks is as it has never found it."""
+        return bool(self.asks & (facts & ~self.seen_true | ~facts & ~self.seen_false))
+
+
+class Recipe(NamedTuple):
+    """A move, with where it was made, what it asked, and what was so at the time."""
+
+    move: Move
+    place: int
+    asked: int
+    facts: int
+    deeds: tuple["Recipe", ...] = ()
+    """What was done before it, in case it needed something that it was not seen to ask."""
 
 
 class KnownMoves:
-    def __init__(self, game: Interpreter, directions: Sequence[str]) -> None:
-        self._game, self.directions = game, directions
-        # Each maps a command to the objects that it names, which must be at hand.
-        self._by_place: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
-        self._by_thing: dict[int, dict[str, frozenset[int]]] = defaultdict(dict)
-        story, objects = game.image.story, game.objects
-        self._words = {n: objects.words(story, n) for n in objects.numbers}
-        self._names = {n: objects.name(story, n).lower().split() for n in objects.numbers}
-        self._named: dict[str, frozenset[int]] = {}
-        self.exits: dict[int, dict[int, str]] = defaultdict(dict)
-        """For each place, a command that has led to each of its neighbours."""
-        self.openers: dict[tuple[int, int], list[str]] = {}
-        """What was done before each exit was first taken, such as opening its door."""
-        self.gains: dict[int, set[str]] = defaultdict(set)
-        """For each place, the commands that have raised a state's worth there."""
-        self.deposits: dict[int, dict[str, set[int]]] = defaultdict(dict)
-        """For each place, patterns such as `put {} in case`, and the things that earned points."""
+    def __init__(self, directions: list[str]) -> None:
+        self._moves: dict[tuple[str, int, frozenset[int]], Move] = {}
+        self._verbs = dict.fromkeys(directions, 0)
+        self._kept: dict[int, list[Move]] = defaultdict(list)
+        self.handling: dict[tuple[str, int], Move] = {}
+        """How to `TAKE` and to `DROP` each thing."""
+        self.exits: dict[int, dict[int, Recipe]] = {}
+        """For each known place, the way to each of its neighbours."""
+        self.setters: dict[tuple[int, bool], list[Recipe]] = defaultdict(list)
+        """Ways to make each fact true, or false."""
+        self.placings: dict[int, tuple[Recipe, int]] = {}
+        """For each holder, a way to put a thing there, and that thing."""
+        self.gains: dict[int, dict[Move, Recipe]] = defaultdict(dict)
+        """For each place, the moves that have earned points there."""
+        self.endings: dict[Move, Recipe] = {}
+        """The moves that have ended the story with a win or with points."""
+        self.deposits: dict[int, dict[str, tuple[Recipe, int]]] = defaultdict(dict)
+        """For each place and verb, a way to earn points by parting with a thing, and that thing."""
 
-    def at(self, situation: Situation) -> list[str]:
-        at_hand = [thing.number for thing in situation.held + situation.near]
-        present = set(at_hand)
-        tables = [self._by_place[situation.place], *map(self._by_thing.__getitem__, at_hand)]
-        found = (move for table in tables for move, named in table.items() if named <= present)
-        return list(dict.fromkeys(found))
+    def move(self, idea: Idea, place: int, things: frozenset[int] = frozenset()) -> Move:
+        """The known one, or a new one that is not yet kept."""
+        key = (command := idea.command), place, things
+        if key not in self._moves:
+            verb = self._verbs.setdefault(idea.pattern, len(self._verbs))
+            marks = tuple(noun.objects[0] if noun.objects else 0 for noun in idea.nouns)
+            held = {n for noun in idea.nouns if noun.held for n in noun.objects}
+            carried = things & held if idea.pattern != TAKE else frozenset()
+            # The parser, which is not watched, may insist that the thing is held.
+            asks = HAMPERED + sum(1 << in_hand(n) for n in things if len(idea.nouns) == 1)
+            self._moves[key] = Move(idea, command, verb, place, things, carried, marks, asks)
+        return self._moves[key]
 
-    def all_at(self, situation: Situation) -> list[str]:
-        """With every direction, since a way may have opened since the place was studied."""
-        return list(dict.fromkeys([*self.directions, *self.at(situation)]))
+    def wait_at(self, place: int) -> Move:
+        move = self.move(Idea(WAIT), place)
+        move.takes_time = True
+        return move
 
-    def named(self, command: str) -> frozenset[int]:
-        return self._named.get(command, frozenset())
+    def with_another(self, recipe: Recipe, old: int, new: Noun) -> Recipe:
+        """The same, for another held thing."""
+        move, new = recipe.move, new._replace(held=True)
+        nouns = tuple(new if old in noun.objects else noun for noun in move.idea.nouns)
+        things = (move.things - {old}).union(new.objects)
+        other = self.move(move.idea._replace(nouns=nouns), move.place, things)
+        return recipe._replace(move=other, facts=recipe.facts | 1 << in_hand(new.objects[0]))
 
-    def way_to(self, verb: str, thing: int) -> str | None:
-        moves = self._by_thing[thing].items()
-        return next((m for m, named in moves if m.startswith(f"{verb} ") and len(named) == 1), None)
+    def keep(self, move: Move) -> None:
+        """From now on, it is offered wherever it can be made."""
+        # Filed under what stays put, it is looked at less often.
+        owners = [*(move.things - move.carried), *move.carried, ANYWHERE]
+        self._kept[move.place or owners[0]].append(move)
+        if move.idea.pattern in (TAKE, DROP):
+            self.handling.update(((move.idea.pattern, thing), move) for thing in move.things)
 
-    def name_of(self, thing: int) -> str:
-        return (self.way_to("drop", thing) or self.way_to("take", thing) or "").partition(" ")[2]
-
-    def learn_deposit(self, place: int, command: str, thing: int) -> int:
-        """Returns how many things have earned points in this way."""
-        name = self.name_of(thing)
-        if not name or f" {name} " not in f"{command} ":
-            return 0
-        pattern = f"{command} ".replace(f" {name} ", " {} ", 1).strip()
-        things = self.deposits[place].setdefault(pattern, set())
-        things.add(thing)
-        return len(things)
-
-    def forget(self, command: str) -> None:
-        for table in (*self._by_place.values(), *self._by_thing.values()):
-            table.pop(command, None)
-        self._named.pop(command, None)
-
-    def learn(self, command: str, situation: Situation) -> None:
-        """A command that names only objects goes wherever they go. Others belong to the place."""
-        at_hand = [thing.number for thing in situation.held + situation.near]
-        named: set[int] = set()
-        local = False
-        for before, text in pairwise(command.partition(THEN)[0].split()):
-            if (word := self._game.image.look_up(text)) and word.noun:
-                owners = [number for number in at_hand if word.text in self._words[number]]
-                # `trap door` is not the other door.
-                named.update(sorted(owners, key=lambda n: before not in self._names[n])[:1])
-                local |= not owners
-        table = (
-            self._by_place[situation.place] if local or not named else self._by_thing[min(named)]
-        )
-        table[command] = self._named[command] = frozenset(named)
+    def at(self, node: Node, at_hand: set[int]) -> list[Move]:
+        held = at_hand.difference(node.situation.near)
+        return [
+            move
+            for owner in (node.place, ANYWHERE, *sorted(at_hand))
+            for move in self._kept[owner]
+            if move.things <= at_hand and move.carried <= held
+        ]

@@ -1,140 +1,162 @@
-"""Return to a promising state, explore from it, and keep the best way to every cell."""
+"""Grant a wish, or return to a promising state and explore from it."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from typing import NoReturn
 
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.archive import Archive, News, Node
 from fogbench.worlds.fiction.agents.explorer.errands import Errands
-from fogbench.worlds.fiction.agents.explorer.events import Events
-from fogbench.worlds.fiction.agents.explorer.moves import KnownMoves
-from fogbench.worlds.fiction.agents.explorer.situation import SituationReader
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import DROP, Move
+from fogbench.worlds.fiction.agents.explorer.node import News, Node
+from fogbench.worlds.fiction.agents.explorer.planner import DEPTH, Planner
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
 from fogbench.worlds.fiction.agents.explorer.studies import Studies
-from fogbench.worlds.fiction.agents.explorer.worth import Weights
-from fogbench.worlds.fiction.zmachine.actions import ActionFinder
+from fogbench.worlds.fiction.agents.explorer.wishes import Wish
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _LOOP_SECONDS = 0.1
 """Less than the referee allows, since a search meets the same endless loop again and again."""
-_WANDERING_STEPS = 8
-_WAYS_OF_WANDERING = 0.35, 0.1, 0.55
-"""The chances of a known exit, of any direction, and of a known move."""
-_SHARE_OF_SECOND_LOOKS = 0.1
-"""Once nothing waits, since a first look leaves out moves and ideas by chance."""
-_STEPS_BEFORE_GUESSING = 5_000
-"""Guesses are costly, so they wait until there has been no progress for this long."""
-_FIRST_PATIENCE = 120_000
+_FIRST_PATIENCE = 60_000
 """Emulator steps without progress after which an attempt is given up."""
 _GROWTH_OF_PATIENCE = 1.15
+_HASTE = 4
+_STEPS_BEFORE_GUESSING = 5_000
+"""Guesses are costly, so they wait until there has been no progress for this long."""
+_SHARE_OF_MILD_WISHES, _SHARE_OF_FAILED_WISHES = 0.7, 0.1
+_SHARE_OF_SECOND_LOOKS = 0.2
+"""Once nothing waits, since a first look leaves out moves by chance."""
+_SHARE_OF_DOUBTS = 0.2
+"""A move may depend on something that only common code tests, so some are tried regardless."""
 _PERSISTENCE_OF_LEADERS = 4
-"""How many times more often a leader tries a move that has gained nothing before."""
+"""How many times more often a leader makes a move that has gained nothing before."""
+_SHORT_WAIT, _LONG_WAIT = 3, 16
+_WANDERING_STEPS = 8
 
 
 class Search:
     def __init__(
         self, game: Interpreter, start: Snapshot, text: str, max_steps: int, rng: Rng
     ) -> None:
-        self._game, self._rng = game, rng
-        finder = ActionFinder(game)
+        self._known = known = Knowledge(game, rng)
+        first = Node(start, text, known.things.situation(start, text))
+        self.stepper = stepper = Stepper(known, first, max_steps)
+        self._studies, self._planner = Studies(known, stepper), Planner(known, stepper)
+        self._errands = Errands(known, stepper, self._planner)
+        self._idle: Counter[Move] = Counter()
+        """How often a move has gained nothing. It is made ever more seldom."""
         game.frotz.loop_seconds = _LOOP_SECONDS
-        reader = SituationReader(game, finder, start.memory)
-        self._moves = moves = KnownMoves(game, finder.repertoire.directions)
-        self._studies = Studies(game, finder, reader, moves, rng)
-        self._weights = Weights(rng)
-        first = Node(start, text, reader.read(start, text), Events(), None, 0, 0)
-        self._stepper = Stepper(game, reader, moves, self._weights, first, max_steps)
-        self._errands = Errands(self._stepper, moves, self._weights)
-        self._idle: Counter[Hashable] = Counter()
-        """How often a command has gained nothing in a place. It is tried ever more seldom."""
 
-    @property
-    def best(self) -> Node:
-        return self._stepper.best
-
-    def rounds(self) -> Iterator[None]:
-        """Searches for ever, pausing after each state that it has explored from.
+    def run(self) -> NoReturn:
+        """Until the emulator's `before_command` raises something.
 
         Old choices cannot be undone, such as a lamp burnt down. So when progress stops it starts
         again, keeping what it knows of the story. It does so too on finding that hands can fill.
         """
         patience = float(_FIRST_PATIENCE)
         while True:
-            yield from self._attempt(patience)
+            self.stepper.begin_attempt()
+            knew = self._planner.hands_fill
+            while not self._is_spent(patience) and knew == self._planner.hands_fill:
+                self._take_a_turn()
+            # It will not be news a second time.
+            for node in self.stepper.archive.waiting_news():
+                self._studies.study(node, may_guess=False)
             patience *= _GROWTH_OF_PATIENCE
-            self._weights.redraw(hands_fill=self._errands.hands_fill)
+            self._known.weights.redraw(hands_fill=self._planner.hands_fill)
+            self._known.wishes.forget_origins()
 
     @property
     def _steps_without_progress(self) -> int:
-        return self._game.frotz.commands_run - self._stepper.last_progress
+        return self._known.steps - self.stepper.last_progress
 
-    def _attempt(self, patience: float) -> Iterator[None]:
-        errands = self._errands
-        self._stepper.begin_attempt(archive := Archive(self._rng))
-        knew = errands.hands_fill
-        while self._steps_without_progress < patience and knew == errands.hands_fill:
-            node = archive.choose()
-            is_due = not node.expanded or self._rng.random() < _SHARE_OF_SECOND_LOOKS
-            self._wander(self._expand(node) if is_due else node)
-            yield
-        # It will not be news a second time.
-        for node in archive.waiting_news():
-            self._studies.study(node, guess=True)
-            yield
+    def _is_spent(self, patience: float) -> bool:
+        """It is given up sooner once there is nothing left but to wander."""
+        patience /= _HASTE if self.stepper.archive.is_exhausted else 1
+        return self._steps_without_progress > patience
 
-    def _expand(self, node: Node) -> Node:
-        """Tries every known move, and carries each gain across the map."""
-        node.expanded = True
-        leads = self._stepper.archive.leads(node)
+    def _take_a_turn(self) -> None:
+        wishes, archive, luck = self._known.wishes, self.stepper.archive, self._known.rng.random
+        wish = wishes.next_in(wishes.keen, self._planner.lack)
+        if not wish and not archive.has_news:
+            for queue, share in [
+                (wishes.failed, _SHARE_OF_FAILED_WISHES),
+                (wishes.mild, _SHARE_OF_MILD_WISHES),
+            ]:
+                wish = wish or (
+                    wishes.next_in(queue, self._planner.lack) if luck() < share else None
+                )
+        if wish:
+            self._pursue(wish)
+        elif not (node := archive.choose()).expanded or luck() < _SHARE_OF_SECOND_LOOKS:
+            self._expand(node)
+        else:
+            self._wander(node)
+
+    def _pursue(self, wish: Wish) -> None:
+        """Brings about the fact, and then makes the move."""
+        recipe, planner, wishes = wish.recipe, self._planner, self._known.wishes
+        node = next(iter(wish.origins), self.stepper.archive.best_in(recipe.place))
+        planner.begin(recipe.move.things)
+        if node and wish.fact:
+            truth = bool(recipe.facts >> wish.fact & 1)
+            node = planner.make(node, wish.fact, truth, recipe.place, DEPTH)
+        if node := node and planner.approach(node, recipe, DEPTH):
+            self._studies.try_move(node, recipe.move)
+            if not wishes.is_granted(wish):
+                planner.achieve(node, recipe, lambda *_: wishes.is_granted(wish), DEPTH)
+        if not wishes.is_granted(wish):
+            wishes.postpone(wish)
+
+    def _expand(self, node: Node) -> None:
+        """Tries new ideas and known moves, and carries each gain across the map."""
+        known, archive = self._known, self.stepper.archive
+        node.expanded, leads = True, archive.leads(node)
         is_stuck = self._steps_without_progress > _STEPS_BEFORE_GUESSING
-        guess = is_stuck and (leads or node.news is not News.FAINT)
-        if self._studies.is_due(node, leads=leads, guess=guess):
-            self._studies.study(node, guess=guess)
-        for command in self._moves.all_at(node.situation):
-            self._try_move(node, command, leads=leads)
-        for thing in node.situation.near if leads else ():
-            if not node.has_held(thing.number):
-                self._errands.take(node, thing.number)
-        # Opening gains nothing by itself, so no leader would ever meet what stands open.
-        opened = self._errands.opened(node) if leads else node
-        if opened is not node and self._studies.has_new_meetings(opened):
-            self._expand(opened)
-        if node.altered_in_hand:
-            self._errands.try_out(node, node.altered_in_hand)
-            node.altered_in_hand = ()
-        start = node = self._errands.collect(node)
-        while (reached := self._errands.spread(start)).worth > start.worth:
-            start = reached
-        return node
+        if self._studies.study(node, may_guess=is_stuck and leads):
+            # This state may be doomed, or have spoilt what the new moves are for.
+            archive.revisit(node.place)
+        doubts = node.news is News.PLAIN or (leads and known.rng.random() < _SHARE_OF_DOUBTS)
+        for move in known.moves.at(node, known.things.at_hand(node)):
+            if known.facts.at(node) & move.asks not in move.results:
+                if self._studies.is_worth_a_retry(node, move):
+                    self._studies.try_move(node, move)
+            elif move.results[node.facts & move.asks]:
+                self._make(node, move, _PERSISTENCE_OF_LEADERS if leads else 1)
+            elif (doubts or node.news) and self._is_doubted(node, move, doubts=doubts):
+                self._studies.try_move(node, move)
+        node.news = News.NONE
+        if doubts:
+            wait = known.moves.wait_at(node.place)
+            self.stepper.repeat(node, wait, _LONG_WAIT if is_stuck else _SHORT_WAIT)
+        if leads:
+            self._errands.reach_for_things(node)
+        self._errands.run(node)
 
-    def _try_move(self, node: Node, command: str, *, leads: bool) -> None:
-        situation, named = node.situation, self._moves.named(command)
-        things = [thing for thing in situation.held + situation.near if thing.number in named]
-        is_alike_anywhere = len(things) > 1 and all(thing in situation.held for thing in things)
-        key = None if is_alike_anywhere else situation.place, command, *things
-        persistence = _PERSISTENCE_OF_LEADERS if leads else 1
-        may_have_opened = command in self._moves.directions and (leads or any(node.events))
-        chance = persistence / (persistence + self._idle[key])
-        if not may_have_opened and self._rng.random() >= chance:
-            return
-        child = self._stepper.is_promising(node, command) and self._stepper.step(node, command)
-        if not child or (child.situation.place == situation.place and child.worth <= node.worth):
-            self._idle[key] += 1
-        if child and child.cells and any(child.events):
-            self._try_shut_ways(child)
+    def _make(self, node: Node, move: Move, persistence: int) -> None:
+        is_due = self._known.rng.random() * (persistence + self._idle[move]) < persistence
+        if is_due and move.idea.pattern != DROP:
+            child = self.stepper.step(node, move)
+            gains = child and child.cells and (move.travels or child.worth > node.worth)
+            self._idle[move] += not gains
+            if child:
+                self._studies.follow_up(child, move)
 
-    def _try_shut_ways(self, node: Node) -> None:
-        """A change may have opened one, and the state may have to wait long for its turn."""
-        known = self._moves.exits[node.situation.place].values()
-        for direction in [way for way in self._moves.directions if way not in known]:
-            if self._stepper.is_promising(node, direction):
-                self._stepper.step(node, direction)
+    def _is_doubted(self, node: Node, move: Move, *, doubts: bool) -> bool:
+        if not move.is_understood and move.things and move.things <= self._known.things.unseen:
+            return len(move.idea.nouns) == 1  # A spell may just have been copied into the book.
+        if doubts and not move.verb and node.changed:
+            return True  # A way may have opened.
+        may_matter = not move.verb or move.has_own_code or move.idea.expected
+        return doubts and may_matter and self._known.rng.random() < _SHARE_OF_DOUBTS / 2
 
     def _wander(self, node: Node) -> None:
-        """Random moves get through what shows no progress on the way: a fight, a wait."""
+        """Random moves get through what shows no progress on the way."""
+        known = self._known
         for _ in range(_WANDERING_STEPS):
-            exits = list(self._moves.exits[node.situation.place].values())
-            kinds = exits, self._moves.directions, self._moves.at(node.situation)
-            (moves,) = self._rng.choices(kinds, _WAYS_OF_WANDERING)
-            node = self._stepper.step(node, self._rng.choice([*moves, "wait"])) or node
+            if known.rng.random() < 0.5:
+                moves = [way.move for way in known.moves.exits.get(node.place, {}).values()]
+            else:
+                moves = [m for m in known.moves.at(node, known.things.at_hand(node)) if m.changes]
+            move = known.rng.choice([*moves, known.moves.wait_at(node.place)])
+            node = self.stepper.step(node, move) or node

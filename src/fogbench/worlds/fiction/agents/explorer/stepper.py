@@ -1,122 +1,109 @@
-"""One move from a state: what follows, whether it is kept, and what it teaches."""
+"""One whole turn from a state: what follows, and whether it is kept."""
 
-from fogbench.worlds.fiction.agents.explorer.archive import Archive, Node
+from fogbench.worlds.fiction.agents.explorer.archive import Archive
 from fogbench.worlds.fiction.agents.explorer.discoveries import Discoveries
-from fogbench.worlds.fiction.agents.explorer.events import altered_in_hand, events_between
-from fogbench.worlds.fiction.agents.explorer.moves import THEN, KnownMoves
-from fogbench.worlds.fiction.agents.explorer.situation import SituationReader
-from fogbench.worlds.fiction.agents.explorer.worth import Weights
-from fogbench.worlds.fiction.zmachine.frotz import Refused, Snapshot
-from fogbench.worlds.fiction.zmachine.game import DIED, Interpreter
+from fogbench.worlds.fiction.agents.explorer.facts import HAMPERED
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import WAIT, Move, Recipe
+from fogbench.worlds.fiction.agents.explorer.node import THEN, Node
+from fogbench.worlds.fiction.agents.explorer.trials import Trials
+from fogbench.worlds.fiction.zmachine.game import DIED, WON
 
-_DOINGS_REMEMBERED = 24
-_LONGEST_OPENER = 4
+_MOST_REPEATS = 30
+_PATIENCE = 6
+_DEEDS_REMEMBERED = 4
 
 
 class Stepper:
-    def __init__(
-        self,
-        game: Interpreter,
-        reader: SituationReader,
-        moves: KnownMoves,
-        weights: Weights,
-        start: Node,
-        max_steps: int,
-    ) -> None:
-        self._game, self._reader, self._moves = game, reader, moves
-        self._weights, self._start, self._max_steps = weights, start, max_steps
-        self._discoveries = Discoveries(game, start.snapshot, weights)
-        self.best = start
-        """The highest score found, by the fewest commands."""
+    def __init__(self, known: Knowledge, start: Node, max_steps: int) -> None:
+        self._known, self._start, self._max_steps = known, start, max_steps
+        self.trials, self._discoveries = Trials(known), Discoveries(known, start)
+        self.best, self.has_won = start, False
+        """The highest score found, if possible with a win, and by the fewest commands."""
 
-    def begin_attempt(self, archive: Archive) -> None:
-        self.archive = archive
+    def begin_attempt(self) -> None:
+        self.archive = Archive(self._known.rng)
         self._start.expanded = False
-        archive.offer(self._start)
+        self.archive.offer(self._start)
         self._attempt_score = self._start.situation.score
-        self.last_progress = self._game.frotz.commands_run
+        self.last_progress = self._known.steps
         """The emulator step at which this attempt last got further."""
 
-    def step(self, node: Node, move: str) -> Node | None:
+    def step(self, node: Node, move: Move, *, is_new: bool = False) -> Node | None:
         """The state that follows, offered to the archive. None if play cannot go on from it."""
-        commands, snapshot = move.split(THEN), node.snapshot
-        if node.length + len(commands) > self._max_steps:
+        turn, self.trace, command = self.trials.run(node, move)
+        self.has_ended = bool(turn and turn.ending and turn.ending != DIED)
+        if turn and turn.ending == DIED:
+            move.asks |= self.trials.causes.asked_in(self.trace)
+        if not turn or turn.ending == DIED:
             return None
-        for count, command in enumerate(commands, start=1):
-            try:
-                text, ending = self._game.run(snapshot, command)
-            except Refused:
-                # In a broken state every command fails, which says nothing of this one.
-                if self._game.ask(snapshot, "look"):
-                    self._moves.forget(move)
-                return None
-            if ending == DIED or (ending and count < len(commands)):
-                return None
-            snapshot = self._game.frotz.snapshot()
-        child = self._child(node, move, snapshot, text)
-        if self._reader.is_tangled(child.snapshot.memory, node.situation, child.situation):
+        child, has_won = self._child(node, move, command, turn.text), turn.ending == WON
+        if child.length > self._max_steps or self._known.things.is_tangled(node, child):
             return None
-        if (child.situation.score, -child.length) > (self.best.situation.score, -self.best.length):
-            self.best = child
-        if ending:
+        if _rank(child, has_won) > _rank(self.best, self.has_won):
+            self.best, self.has_won = child, has_won
+        if turn.ending:
+            if has_won or child.situation.score > node.situation.score:
+                self._known.moves.endings.setdefault(move, self._recipe(node, move))
             return None
+        self._note_changes(node, move, child)
         self.archive.offer(child)
-        if child.cells:
-            self._learn(node, move, child)
+        exits = self._known.moves.exits.get(node.place, ())
+        is_new_way = child.place != node.place and child.place not in exits
+        if (is_new := is_new or self.trace.is_fresh) or is_new_way or child.cells:
+            self._learn(node, move, child, is_new=is_new)
         return child
 
-    def is_promising(self, node: Node, command: str) -> bool:
-        """Whether what the command itself does is worth the rest of its turn."""
-        if not self._reader.half_turn or THEN in command:
-            return True
-        with self._game.frotz.stopping_at(self._reader.half_turn):
-            text = self._game.ask(node.snapshot, command)
-        if not self._game.frotz.is_at_breakpoint:
-            return True
-        snapshot = node.snapshot._replace(memory=bytes(self._game.frotz.memory))
-        return bool(self.archive.cells_won_by(self._child(node, command, snapshot, text)))
+    def repeat(self, node: Node, move: Move, patience: int = _PATIENCE) -> None:
+        """Makes the move again and again, until it has run no new code for some turns."""
+        left = patience
+        for _ in range(_MOST_REPEATS):
+            child = self.step(node, move)
+            left = patience if self.trace.is_fresh else left - 1
+            if not child or child.place != node.place or not left:
+                break
+            node = child
 
-    def _child(self, node: Node, command: str, snapshot: Snapshot, text: str) -> Node:
-        before = node.situation
-        situation = self._reader.read(snapshot, text, was_dark=before.dark)
-        events, length = events_between(before, situation), node.length + 1 + command.count(THEN)
-        handed_in, ever_held = node.handed_in, node.ever_held
-        if situation.score > before.score and situation.place == before.place:
-            handed_in |= {t.number for t in before.held} - {t.number for t in situation.held}
-        worth = self._weights.worth(situation, length, handed_in)
-        for thing in situation.held:
-            ever_held |= 1 << thing.number
-        doings = node.doings
-        if any(events) and situation.place == before.place and situation.held == before.held:
-            doings = (*doings, (before.place, command))[-_DOINGS_REMEMBERED:]
+    def _child(self, node: Node, move: Move, command: str, text: str) -> Node:
+        known, before = self._known, node.situation
+        snapshot = known.game.frotz.snapshot()
+        now = known.things.situation(snapshot, text, was_dark=before.dark)
+        length = node.length + 1 + command.count(THEN)
+        ever_held, handed_in, earned = node.ever_held, node.handed_in, node.earned
+        if not ever_held.issuperset(now.held):
+            ever_held = ever_held.union(now.held)
+        if now.score > before.score and now.place == before.place:
+            handed_in, earned = handed_in | set(before.held).difference(now.held), earned | {move}
+        worth = known.weights.worth(now, length, handed_in)
         trail = node.trail, command
-        past = ever_held, doings, handed_in
-        return Node(snapshot, text, situation, events, trail, length, worth, *past)
+        return Node(snapshot, text, now, trail, length, worth, ever_held, handed_in, earned)
 
-    def _learn(self, node: Node, command: str, child: Node) -> None:
-        before, after = node.situation, child.situation
-        if after.place != before.place:
-            exits = self._moves.exits[before.place]
-            if after.place not in exits:
-                done_here = [doing for place, doing in node.doings if place == before.place]
-                self._moves.openers[before.place, after.place] = done_here[-_LONGEST_OPENER:]
-            exits[after.place] = min(exits.get(after.place, command), command, key=len)
-        elif child.worth > node.worth:
-            self._moves.gains[before.place].add(command)
-        for thing in child.handed_in - node.handed_in:
-            if self._moves.learn_deposit(after.place, command, thing) > 1:
-                self._weights.expect_from_treasure(after.score - before.score)
-        child.altered_in_hand = self._things_altered(node, child)
-        if news := self._discoveries.news_in(child, command):
+    def _note_changes(self, node: Node, move: Move, child: Node) -> None:
+        """What moves by itself is put down to the move only if it is new, or the move is a wait."""
+        facts = self._known.facts
+        changed = (facts.at(node) ^ facts.at(child)) & ~HAMPERED
+        if changed & ~move.changes and (self.trace.is_fresh or move.command == WAIT):
+            self.trials.causes.learn_setters(node, self._recipe(node, move), changed)
+        if child.place == node.place:
+            child.changed = changed & move.changes & ~(facts.restless | facts.of_position)
+        child.deeds = node.deeds
+        if child.changed and move.command != WAIT:
+            deed = Recipe(move, node.place, move.asks, node.facts)
+            earlier = [each for each in node.deeds if each.move is not move]
+            child.deeds = (*earlier[1 - _DEEDS_REMEMBERED :], deed)
+
+    def _learn(self, node: Node, move: Move, child: Node, *, is_new: bool) -> None:
+        if news := self._discoveries.news_in(child, is_new=is_new):
             self.archive.hurry(child, news)
-        if self._discoveries.is_milestone(node, child) or after.score > self._attempt_score:
-            self._attempt_score = max(self._attempt_score, after.score)
-            self.last_progress = self._game.frotz.commands_run
+        is_milestone = self._discoveries.learn(node, self._recipe(node, move), child)
+        if is_milestone or child.situation.score > self._attempt_score:
+            self._attempt_score = max(self._attempt_score, child.situation.score)
+            self.last_progress = self._known.steps
 
-    def _things_altered(self, node: Node, child: Node) -> list[int]:
-        before, after = node.situation, child.situation
-        altered = after.held == before.held and altered_in_hand(before, after)
-        conditions = self._reader.conditions
-        if altered and conditions.reads_differently(node.snapshot, child.snapshot, altered):
-            return self._reader.things_in(altered)
-        return []
+    def _recipe(self, node: Node, move: Move) -> Recipe:
+        asked = move.asks | self.trials.causes.asked_in(self.trace)
+        return Recipe(move, node.place, asked, self._known.facts.at(node), node.deeds)
+
+
+def _rank(node: Node, has_won: bool) -> tuple[int, bool, int]:
+    return node.situation.score, has_won, -node.length

@@ -1,140 +1,153 @@
-"""Finding new moves, by trying many commands from one state and seeing what each changes.
+"""Trying the new ideas that a state offers, and keeping those that may matter as moves."""
 
-A study costs up to thousands of steps, so a state gets one only if it holds something new or its
-place is due again.
-"""
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import chain
 
-from collections.abc import Hashable
-
-from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.archive import Node
+from fogbench.worlds.fiction.agents.explorer.facts import HAMPERED, in_hand
 from fogbench.worlds.fiction.agents.explorer.ideas import Ideas
-from fogbench.worlds.fiction.agents.explorer.moves import THEN, KnownMoves
-from fogbench.worlds.fiction.agents.explorer.repeats import repeated_moves
-from fogbench.worlds.fiction.agents.explorer.situation import Situation, SituationReader
-from fogbench.worlds.fiction.zmachine.actions import ActionFinder, answers_to
-from fogbench.worlds.fiction.zmachine.game import Interpreter
-from fogbench.worlds.fiction.zmachine.trials import Effect, Trials
+from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
+from fogbench.worlds.fiction.agents.explorer.moves import Move, Recipe
+from fogbench.worlds.fiction.agents.explorer.node import THEN, News, Node
+from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
+from fogbench.worlds.fiction.agents.explorer.topics import Topics
+from fogbench.worlds.fiction.agents.explorer.trials import Trial
+from fogbench.worlds.fiction.agents.explorer.wishes import Wish
+from fogbench.worlds.fiction.zmachine.actions import answers_to
 
-# Shares of all emulator steps, past which such studies are left out.
-_SHARE_FOR_MEETINGS = 0.55
-_SHARE_FOR_REPEATS = 0.4
-_STEPS_BETWEEN_STUDIES = 300
-"""Of one place, for each place that is known."""
+_MENU_LINE = re.compile(r"^\W{0,3}(\d)\W", re.MULTILINE)
+_LONGEST_TALK = 3
+_SHARE_OF_GUESSES = 0.3
+"""Of all emulator steps."""
+_NAMES_AT_A_TIME = 12
+_SURE_TRIES = 2
+"""Of a move, with facts that it has seen before but not together."""
 
 
 class Studies:
-    def __init__(
-        self,
-        game: Interpreter,
-        finder: ActionFinder,
-        reader: SituationReader,
-        moves: KnownMoves,
-        rng: Rng,
-    ) -> None:
-        self._game, self._finder, self._moves = game, finder, moves
-        self._flags, self._half_turn = reader.flags, reader.half_turn
-        self._conditions = reader.conditions
-        self._ideas = Ideas(game, finder, reader, rng)
-        self._steps = 0
-        self._due: dict[Hashable, int] = {}
+    def __init__(self, known: Knowledge, stepper: Stepper) -> None:
+        self._known, self._stepper = known, stepper
+        self._ideas = Ideas(known)
+        self._topics = Topics(known, self._ideas)
         self._meetings: set[Hashable] = set()
-        self._guessed: set[Hashable] = set()
-        self._things: set[int] = set()
-        self._effects: set[Hashable] = set()
-        self._quiet_moves: dict[str, int] = {}
-        """The values of each move that changes nothing else."""
+        self._kept: set[Move] = set()
+        self._new_replies: list[str] = []
+        self._guessing_steps = 0
+        self._finds = 0
+        self._repeats: Counter[Move] = Counter()
 
-    def is_due(self, node: Node, *, leads: bool, guess: bool) -> bool:
-        """It `leads` if it is about the best in its place, so that one study serves for much."""
-        now, due = self._game.frotz.commands_run, self._due.get(node.situation.scene)
-        if due is None or node.news or (guess and node.situation.scene not in self._guessed):
-            return True
-        if self.has_new_meetings(node):
-            return leads or self._steps < now * _SHARE_FOR_MEETINGS
-        # A change may go unnoticed, so each place is due again now and then.
-        return leads and now > due and self._steps < now * _SHARE_FOR_REPEATS
-
-    def has_new_meetings(self, node: Node) -> bool:
-        return not _meetings(node.situation) <= self._meetings
-
-    def study(self, node: Node, *, guess: bool) -> None:
-        """With `guess`, it also tries what seldom works: other verbs, topics and repeats."""
-        game, situation = self._game, node.situation
-        before = game.frotz.commands_run
-        # The finder judges values by the opening scene alone, and takes its flags for scratch.
-        scratch = self._finder.scratch._replace(values=self._flags.scratch)
-        with game.frotz.stopping_at(self._half_turn):
-            trials = Trials(game, self._finder.layout, node.snapshot, scratch)
-            self._ideas.try_all(node, trials, guess=guess)
-            self._learn_flags(trials)
-            self._learn_moves(trials, situation)
-        repeats = repeated_moves(game, trials, ~self._flags.scratch) if guess else ()
-        for move in (*answers_to(node.text), *self._takings(node), *repeats):
-            self._moves.learn(move, situation)
+    def study(self, node: Node, *, may_guess: bool) -> bool:
+        """Returns whether it found a move that does something new."""
+        known, situation, finds = self._known, node.situation, self._finds
+        scene = situation.place, situation.seat, situation.dark
+        company = scene, *situation.near, *situation.held
+        meetings = {(thing, other) for thing in (0, *situation.held) for other in company}
+        may_guess &= self._guessing_steps < _SHARE_OF_GUESSES * known.steps
+        guess = may_guess and self._ideas.has_guesses(node)
+        if not (guess or node.news) and meetings <= self._meetings:
+            return False
         if guess:
-            self._guessed.add(situation.scene)
-        self._meetings |= _meetings(situation)
-        self._steps += game.frotz.commands_run - before
-        self._due[situation.scene] = before + _STEPS_BETWEEN_STUDIES * len(self._moves.exits)
+            # The text may not speak of all that is there.
+            names = self._ideas.names
+            names = known.rng.sample(names, min(_NAMES_AT_A_TIME, len(names)))
+            self._look_around(node, " ".join([*names, node.text]))
+        elif (0, scene) not in self._meetings or node.news is News.PLAIN:
+            self._look_around(node, node.text)
+        self._meetings |= meetings
+        self._new_replies = [node.text]
+        self._try_new(node, chain(self._ideas.likely(node), self._topics.probes(node)))
+        # A reply may speak of more things, such as the drawer of a desk.
+        if known.things.has_new_nouns(node.place, text := "\n".join(self._new_replies)):
+            self._look_around(node, text)
+            self._try_new(node, self._ideas.likely(node))
+        if guess:
+            before = known.steps
+            guesses = chain(self._ideas.guesses(node), self._topics.guesses(node))
+            self._try_new(node, guesses, are_guesses=True)
+            self._guessing_steps += known.steps - before
+        return self._finds > finds
 
-    def _learn_flags(self, trials: Trials) -> None:
-        """It also forgets the moves that turn out to change only scratch."""
-        for text, effect, _ in trials.results.values():
-            self._flags.count(text, effect.values)
-        for command, values in list(self._quiet_moves.items()):
-            if not values & ~self._flags.scratch:
-                del self._quiet_moves[command]
-                self._moves.forget(command)
+    def try_move(self, node: Node, move: Move, *, look_ahead: bool = True) -> Node | None:
+        """A trial, and then the whole turn if anything came of it."""
+        stepper, trial = self._stepper, self._stepper.trials.try_out(node, move)
+        self._wish_for_rivals(node, move, trial)
+        if not trial.acts and not trial.trace.is_fresh:
+            return None
+        if trial.trace.is_fresh:
+            self._new_replies.append(trial.text)
+            self._finds += trial.acts
+        self._answer(node, move, trial)
+        child = stepper.step(node, move, is_new=trial.acts and trial.trace.is_fresh)
+        if child and stepper.trace.is_fresh:
+            # Something has begun to happen by itself.
+            stepper.repeat(child, self._known.moves.wait_at(child.place), 2)
+        if child and trial.acts:
+            self.follow_up(child, move, look_ahead=look_ahead)
+        return child
 
-    def _learn_moves(self, trials: Trials, situation: Situation) -> None:
-        """Leaves out what is only other words for a known move."""
-        known, firsts = self._moves.all_at(situation), trials.distinct()
-        for command in trials.distinct(telling=~self._flags.scratch):
-            effect = self._effect(trials, command)
-            # Opening and closing change the same bits, but from other beginnings.
-            key = situation.place, effect, trials.before.tree & effect.tree
-            if command not in firsts and trials.results[command].text.startswith("(first "):
-                continue  # It did no more than what had to be done first, such as taking the thing.
-            if command in known or key in self._effects:
+    def follow_up(self, node: Node, move: Move, *, look_ahead: bool = True) -> None:
+        """Tries what asks about the last change. The state may wait long, or not be kept at all."""
+        known = self._known
+        if move.takes_time and not move.travels:
+            self._repeats[move] += 1
+            if known.rng.random() * self._repeats[move] < 1:
+                self._stepper.repeat(node, move)
+        if look_ahead and node.changed:
+            for other in known.moves.at(node, known.things.at_hand(node)):
+                if other.asks & node.changed and self.is_worth_a_retry(node, other):
+                    self.try_move(node, other, look_ahead=False)
+
+    def is_worth_a_retry(self, node: Node, move: Move) -> bool:
+        """Whether it would find the world otherwise than it has."""
+        facts = self._known.facts.at(node)
+        if facts & move.asks in move.results:
+            return False
+        if facts & HAMPERED and move.verb and move.results and not move.changes:
+            return move.has_own_code and not node.situation.dark
+        is_lucky = self._known.rng.random() * len(move.results) < _SURE_TRIES
+        return is_lucky or move.would_see_news(facts)
+
+    def _look_around(self, node: Node, text: str) -> None:
+        for thing in self._known.things.look_around(node, text):
+            self._known.wishes.supply(("thing", thing), node)
+
+    def _try_new(self, node: Node, moves: Iterable[Move], *, are_guesses: bool = False) -> None:
+        for move in moves:
+            is_routine = bool(move.idea.target) and not move.idea.expected
+            if move in self._kept or (move.results and not is_routine):
                 continue
-            self._effects.add(key)
-            others = [self._effect(trials, move) for move in self._rivals(effect, known)]
-            is_quiet = not trials.is_visible(effect)
-            if effect in others or (is_quiet and not effect.values):
-                continue
-            self._moves.learn(command, situation)
-            if command.startswith("open "):
-                # An empty case reads the same, open or shut, but only an open one takes things.
-                self._conditions.count_as_shown(effect.tree & self._finder.layout.attributes)
-            if is_quiet:
-                self._quiet_moves[command] = effect.values
-            if is_quiet or command not in firsts or effect.tree in (e.tree for e in others):
-                # Only its values set it apart.
-                self._flags.watch(effect.values)
+            self.try_move(node, move)
+            acts = any(move.results.values())
+            self._ideas.count(move, acts=acts)
+            if acts and move.idea.pattern.startswith("put {} "):
+                self._try_new(node, [self._ideas.with_everything(move)])
+            if acts or move.has_own_code or not (are_guesses or is_routine):
+                self._keep(move)
 
-    def _effect(self, trials: Trials, command: str) -> Effect:
-        effect = trials.attempt(command).effect
-        return effect._replace(values=effect.values & ~self._flags.scratch)
+    def _keep(self, move: Move) -> None:
+        if move not in self._kept:
+            self._kept.add(move)
+            self._known.moves.keep(move)
 
-    def _rivals(self, effect: Effect, known: list[str]) -> list[str]:
-        """The known commands that could have the same effect."""
-        changed = set(self._finder.layout.objects_in(effect.tree))
-        ways = self._moves.directions if self._game.player in changed else ()
-        return [*ways, *(m for m in known if changed & self._moves.named(m) and THEN not in m)]
+    def _answer(self, node: Node, move: Move, trial: Trial) -> None:
+        """Each answer to a question or a menu makes a longer move."""
+        menu = _MENU_LINE.findall(trial.text)
+        answers = menu if len(menu) > 1 else answers_to(trial.text) if trial.is_asking else []
+        if move.command.count(THEN) < _LONGEST_TALK:
+            ideas = [move.idea._replace(pattern=move.idea.pattern + THEN + a) for a in answers]
+            moves = [self._known.moves.move(idea, node.place, move.things) for idea in ideas]
+            self._try_new(node, moves, are_guesses=True)
 
-    def _takings(self, node: Node) -> list[str]:
-        """With full hands, nothing shows that a new thing can be taken."""
-        new = {thing.number for thing in node.situation.near} - self._things
-        self._things |= new
-        if new and node.situation.held and self._game.ask(node.snapshot, "drop all"):
-            return self._finder.takings(self._game.frotz.snapshot(), node.text)
-        return []
-
-
-def _meetings(situation: Situation) -> set[Hashable]:
-    """Each held thing with the place, and with each thing in it, as they now are."""
-    if situation.dark:
-        return set()
-    company = [situation.place, *((thing.number, thing.condition) for thing in situation.near)]
-    return {(t.number, t.condition, other) for t in situation.held for other in company}
+    def _wish_for_rivals(self, node: Node, move: Move, trial: Trial) -> None:
+        source = self._topics if self._topics.is_probe(move) else self._ideas
+        for rival in source.rivals(node, move, trial.trace.rivals) if trial.trace.rivals else ():
+            if rival not in self._kept and not rival.is_understood:
+                self._keep(rival)
+                tools = (
+                    rival.things - move.things
+                    if len(move.idea.nouns) > 1 and move.carried - rival.things
+                    else ()
+                )
+                held = sum(1 << in_hand(thing) for thing in {*rival.carried, *tools})
+                self._known.wishes.keen.append(Wish(Recipe(rival, node.place, held, held), (node,)))

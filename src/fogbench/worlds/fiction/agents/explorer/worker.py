@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from fogbench.core.errors import WorkError
@@ -15,7 +16,7 @@ from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 _REPORT_SECONDS = 1.0
-_LONGEST_ROUND_SECONDS = 120.0
+_LONGEST_HANG_SECONDS = 30.0
 
 
 class Task(NamedTuple):
@@ -26,6 +27,7 @@ class Task(NamedTuple):
     seed: int
     budget_steps: float
     budget_seconds: float
+    enough: float
 
 
 class Plan(NamedTuple):
@@ -52,23 +54,35 @@ def search_in_child(task: Task) -> Plan:
     return plan._replace(crashed=child.returncode < 0)
 
 
+class _Finished(Exception):
+    pass
+
+
 def _search(task: Task) -> None:
     game = Interpreter(task.story)
     search = Search(game, task.start, task.text, task.max_steps, Rng(task.seed))
     reported = 0.0
-    for _ in search.rounds():
-        # The signal's default action ends this process if one round hangs in C code.
-        signal.setitimer(signal.ITIMER_PROF, _LONGEST_ROUND_SECONDS)
-        steps, seconds, best = game.frotz.commands_run, time.process_time(), search.best
+
+    def keep_to_the_budget(_command: str) -> None:
+        nonlocal reported
+        steps, seconds, best = game.frotz.commands_run, time.process_time(), search.stepper.best
+        highest = game.scoring.highest
         is_done = steps >= task.budget_steps or seconds >= task.budget_seconds
-        is_done |= best.situation.score == game.scoring.highest != 0
+        is_done |= best.situation.score >= task.enough
+        is_done |= best.situation.score == highest if highest else search.stepper.has_won
         if is_done or seconds > reported + _REPORT_SECONDS:
-            # Writing also ends this process once nobody is left to read.
+            # The signal's default action ends this process if a command hangs in C code.
+            signal.setitimer(signal.ITIMER_PROF, _LONGEST_HANG_SECONDS)
+            # Writing also ends it, once nobody is left to read.
             plan = Plan(best.commands(), best.situation.score, steps, seconds)
             print(f"\n{json.dumps(plan._asdict())}", flush=True)
             reported = seconds
         if is_done:
-            return
+            raise _Finished
+
+    game.frotz.before_command = keep_to_the_budget
+    with suppress(_Finished):
+        search.run()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.situation import Situation, Thing
+from fogbench.worlds.fiction.agents.explorer.node import Situation
 
 
 class _Ranges(NamedTuple):
@@ -52,28 +52,22 @@ class Weights:
     def worth(self, situation: Situation, length: int, handed_in: frozenset[int]) -> float:
         """A thing that has been handed in for points is worth nothing when it is taken back."""
         worth = situation.score - self._command * length - _DARKNESS * situation.dark
-        held = {thing.number for thing in situation.held}
-        for thing in situation.held:
-            if thing.number not in handed_in:
-                worth += self._weight(thing.number) - _PACKED_AWAY * (thing.parent in held)
-        return worth
+        carried = sum(self._weight(thing) for thing in situation.held if thing not in handed_in)
+        return worth + carried - _PACKED_AWAY * situation.packed
 
     def expect_from_treasure(self, points: int) -> None:
         """Some place pays for one thing after another, so treasures are worth carrying there."""
         self._payments.append(points)
         self._treasure = _SHARE_BEFORE_DEPOSIT * median_low(self._payments)
 
-    def in_doubt(self) -> list[int]:
-        """The things that have been held, and may be more useful than is known."""
-        return [number for number in self._carried if self.uses[number] < _MOST_USES]
-
     def credit(self, things: Iterable[int]) -> None:
         for number in things:
-            self.uses[number] += 1
-            self._weigh(number)
+            if self.uses[number] < _MOST_USES:
+                self.uses[number] += 1
+                self._weigh(number)
 
-    def least_first(self, things: Iterable[Thing]) -> list[int]:
-        return sorted((thing.number for thing in things), key=self._weight)
+    def least_first(self, things: Iterable[int]) -> list[int]:
+        return sorted(things, key=self._weight)
 
     def _weight(self, number: int) -> float:
         if number not in self._carried:

@@ -137,3 +137,12 @@ def test_the_first_rules_still_cut_every_line_and_leave_the_opening_alone(stage)
         for command in ("no", "bow then bow", "parrot, sing then sing"):
             state = world.step(state, {fogbench.SOLO: command}, fogbench.Rng(0)).state
     assert (state.steps, state.scene.score) == (3, 4)
+
+
+@pytest.mark.parametrize(("offer", "room"), [("the introduction", "Wings"), ("the guard", "Stage")])
+def test_an_introduction_is_bypassed_in_plain_sight_but_nothing_else_is(variant, offer, room):
+    bypass = f'[ BypassSub; print "Bypass {offer}?"; if (YesOrNo()) PlayerTo(wings); ];'
+    grammar = 'Include "Grammar";'
+    story = variant('"None.";', (grammar, f"{bypass} {grammar} Verb 'bypass' * -> Bypass;"))
+    _, scene = after(story)
+    assert (scene.room, "> bypass" in scene.text) == (room, room == "Wings")

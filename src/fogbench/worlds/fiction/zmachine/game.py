@@ -75,7 +75,8 @@ class Interpreter:
     def start(self, seed: int) -> Scene:
         turn = self._begin(seed)
         if not turn.ending:
-            turn = Turn(self._answer_opening_questions(turn.text), None)
+            text = self._answer_opening_questions(turn.text)
+            turn = Turn(text + self._bypass_the_introduction(), None)
             self._ask_for_the_score()
         return self._scene(turn)
 
@@ -258,6 +259,15 @@ class Interpreter:
             text, snapshot = f"{text}\n\n> {answer}\n{reply}", self.frotz.snapshot()
         self.frotz.restore(first)
         return opening
+
+    def _bypass_the_introduction(self) -> str:
+        """If the story offers that, since published scores begin there. Returns what was said."""
+        with self._aside() as first:
+            offer = self.ask(first, "bypass") if self.image.look_up("bypass") else ""
+            asking = self.frotz.snapshot()
+        if "introduction" not in offer or not offer.endswith("?"):
+            return ""
+        return f"\n\n> bypass\n{offer}\n\n> yes\n{self.ask(asking, 'yes')}"
 
 
 def _without_prompt(text: str) -> str:

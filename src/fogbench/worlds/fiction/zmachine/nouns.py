@@ -145,7 +145,9 @@ class NounFinder:
             return ""
         entry = image.look_up(words[-1])
         rivals = set(self._owners.get(entry.text if entry else "", ())) & set(nearby) - {number}
-        others = [word for word, _ in known if word != words[-1]]
+        # Infocom keeps an object's adjectives apart from its own words.
+        fitting = words if image.inform else [word for word, _ in known]
+        others = [word for word in fitting if word != words[-1]]
         return " ".join([*others[:2], words[-1]]) if rivals else words[-1]
 
     def _is_refusal(self, reply: str, phrase: str) -> bool:

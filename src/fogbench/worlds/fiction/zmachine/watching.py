@@ -91,7 +91,8 @@ def _run_the_parser(watch: Any, memory: Any, before: Any) -> None:
         if not _is_running(watch):
             return
         _call(watch.zstep)
-    for address in range(watch.end_of_objects, len(before)):
+    # After an earlier command, memory differs in more than what the parser wrote.
+    for address in range(watch.end_of_objects, 0 if watch.instructions else len(before)):
         if memory[address] != before[address]:
             watch.written[address] = watch.written[address - 1] = _FOR_EVER
 

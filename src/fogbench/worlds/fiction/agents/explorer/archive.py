@@ -24,6 +24,7 @@ class Archive:
     def __init__(self, rng: Rng) -> None:
         self._rng = rng
         self._news: dict[News, deque[Node]] = {News.FAINT: deque(), News.PLAIN: deque()}
+        self._news_from: Counter[int] = Counter()
         self._best: dict[Hashable, Node] = {}
         # Each place has two queues by worth: of all that waits there, and of unexplored cells.
         self._queues: dict[tuple[int, bool], list[tuple[float, int, Node]]] = defaultdict(list)
@@ -66,6 +67,9 @@ class Archive:
     def best_in(self, place: int) -> Node | None:
         return self._best.get(("place", place))
 
+    def any_state(self) -> Node:
+        return self._rng.choice(list(self._best.values()))
+
     def leads(self, node: Node) -> bool:
         best = self._best.get(("seat", node.place, node.situation.seat), node)
         return node.news is News.PLAIN or node.worth > best.worth - _NEARLY
@@ -79,7 +83,10 @@ class Archive:
         """News. Then twice from the least visited place and once by worth, or else any at all."""
         backlog = len(self._news[News.PLAIN])
         if backlog and (backlog < _LONG_BACKLOG or self._rng.random() < _SHARE_OF_A_BACKLOG):
-            return self._news[News.PLAIN].popleft()
+            news = self._news[News.PLAIN]
+            news.remove(node := min(news, key=lambda node: self._news_from[node.place]))
+            self._news_from[node.place] += 1
+            return node
         if self._news[News.FAINT] and self._rng.random() < _SHARE_OF_FAINT_NEWS:
             return self._news[News.FAINT].popleft()
         self._turn += 1
@@ -92,7 +99,7 @@ class Archive:
             if not node.expanded and any(self._best[cell] is node for cell in node.cells):
                 self._visits[key] += 1
                 return node
-        return self._rng.choice(list(self._best.values()))
+        return self.any_state()
 
     def _cost(self, key: tuple[int, bool]) -> float:
         return self._queues[key][0][0] + _WORTH_OF_A_VISIT * self._visits[key]

@@ -45,7 +45,7 @@ class Causes:
     def learn_tests(self, node: Node, move: Move, trace: Trace) -> None:
         """Each new one brings the wish to see it come out the other way."""
         wishes = self._known.wishes
-        if not (new := sorted(trace.tests.difference(wishes.tests))):
+        if not (new := wishes.new_in(trace, move)):
             return
         for test in new:
             wishes.note(test, self.fact_of(read_test(test)[1], node))

@@ -14,7 +14,7 @@ _TRIES_OF_AN_ENDING = 3
 class Errands:
     def __init__(self, known: Knowledge, stepper: Stepper, planner: Planner) -> None:
         self._known, self._stepper, self._planner = known, stepper, planner
-        self._tries: Counter[int] = Counter()
+        self._tries: Counter[tuple[int, int]] = Counter()
         self._finishers: Counter[int] = Counter()
 
     def run(self, node: Node) -> None:
@@ -32,8 +32,8 @@ class Errands:
         self._planner.begin()
         for thing in node.situation.near:
             if thing not in node.ever_held and (TAKE, thing) in self._known.moves.handling:
-                self._tries[thing] += 1
-                if self._known.rng.random() * self._tries[thing] ** 2 < 1:
+                self._tries[key := (thing, self._known.things.condition_of(thing, node))] += 1
+                if self._known.rng.random() * self._tries[key] ** 2 < 1:
                     self._planner.take(node, thing)
 
     def _is_first_so_far(self, node: Node) -> bool:

@@ -51,6 +51,8 @@ class Facts:
         """For each fact that says that a thing is in a holder, or `HERE`, those two."""
         self.places: dict[int, int] = {}
         """For each fact that says that the player is in a place, that place."""
+        self.empties: dict[int, int] = {}
+        """For each fact that says that a holder is empty, that holder."""
         self.of_tree = self.of_position = self.of_place = 0
         self.of_attributes: dict[int, int] = defaultdict(int)
         self.restless = 0
@@ -93,9 +95,17 @@ class Facts:
         return fact
 
     def inside(self, thing: int, holder: int) -> int:
+        """The condition that the thing's parent is the holder."""
+        return self._link_is(thing, 0, holder)
+
+    def empty(self, holder: int) -> int:
+        """The condition that the holder has no child."""
+        return self._link_is(holder, 2, 0)
+
+    def _link_is(self, thing: int, link: int, value: int) -> int:
         objects = self._game.objects
-        width = BYTE if objects.link_size == 1 else WORD
-        return pack(objects.address(thing) + objects.attribute_bytes, width, holder, False)
+        address = objects.address(thing) + objects.attribute_bytes + link * objects.link_size
+        return pack(address, BYTE if objects.link_size == 1 else WORD, value, False)
 
     def _add(self, condition: int) -> int:
         fact, objects = self._append(condition), self._game.objects
@@ -107,6 +117,8 @@ class Facts:
             if offset == objects.attribute_bytes and tested.value:
                 self.positions[fact] = thing, tested.value
                 self.of_position |= 1 << fact
+            elif condition == self.empty(thing):
+                self.empties[fact] = thing
         return fact
 
     def _append(self, condition: int) -> int:

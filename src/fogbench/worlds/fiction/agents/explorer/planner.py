@@ -33,7 +33,7 @@ class Planner:
         self._facts, self._moves = known.facts, known.moves
         self._failures: Counter[Hashable] = Counter()
         self._strays: Counter[tuple[Move, int]] = Counter()
-        """How often a way out of a place has led somewhere else than it once did."""
+        """How often a way out of a place has led somewhere new, or lost what was in hand."""
         self.hands_fill = False
         """The story has been seen to limit what can be carried."""
         self.begin()
@@ -102,10 +102,8 @@ class Planner:
 
         if goal(node, node):
             return node
-        if truth and holder == self._known.game.player and (TAKE, thing) in self._moves.handling:
-            there = self.walk(node, self._room_of(node, thing), depth)
-            if taken := there and self.take(there, thing):
-                return taken
+        if (handled := self._by_hand(node, fact, truth, depth)) and goal(node, handled):
+            return handled
         if truth and (placing := self._placing(thing, holder)):
             return self.achieve(node, placing, goal, depth)
         if setters := self._moves.setters.get((fact, truth)):
@@ -155,6 +153,8 @@ class Planner:
         if self._known.rng.random() * self._strays[way.move, node.place] > _HOPE:
             return None
         child = self.achieve(node, way, lambda _, after: after.place == neighbour, depth)
+        if child and len(child.situation.held) < len(node.situation.held):
+            self._strays[way.move, node.place] += bool(way.move.verb)
         if child and child.situation.dark:
             at_hand = self._known.things.at_hand(child)
             lights = self._moves.setters[DARK, False]
@@ -169,17 +169,43 @@ class Planner:
 
     def take(self, node: Node, wanted: int) -> Node | None:
         """Hands may be full, so it drops the least useful things until the taking works."""
-        handling, take = self._moves.handling, self._moves.handling[TAKE, wanted]
-        spare = sorted(set(node.situation.held) - self._needed) if self._has_hope(take) else []
+        handling = self._moves.handling
+        if not (take := handling.get((TAKE, wanted))):
+            return None
+        key = take, self._known.things.condition_of(wanted, node)
+        spare = sorted(set(node.situation.held) - self._needed) if self._has_hope(key) else []
         drops = (handling.get((DROP, thing)) for thing in self._known.weights.least_first(spare))
         for drop in (None, *filter(None, drops)):
             node = (drop and self._stepper.step(node, drop)) or node
             if (child := self._stepper.step(node, take)) and wanted in child.situation.held:
                 self.hands_fill |= bool(drop)
-                self._failures[take] = 0
+                self._failures[key] = 0
                 return child
-        self._failures[take] += len(spare)
+        self._failures[key] += len(spare)
         return None
+
+    def _by_hand(self, node: Node, fact: int, truth: bool, depth: int) -> Node | None:
+        """Takes or drops what is in the wrong place, if the fact is of that kind."""
+        objects, player = self._known.game.objects, self._known.game.player
+        thing, holder = self._facts.positions.get(fact, (0, 0))
+        if truth and fact in self._facts.empties:
+            misplaced = objects.children(node.snapshot.memory, self._facts.empties[fact])
+        elif thing and (holder == player or not truth):
+            misplaced = [thing]
+        else:
+            return None
+        for thing in misplaced:
+            child = None
+            if objects.parent(node.snapshot.memory, thing) == player:
+                drop = self._moves.handling.get((DROP, thing))
+                child = drop and self._stepper.step(node, drop)
+            elif (TAKE, thing) in self._moves.handling:
+                there = self.walk(node, self._room_of(node, thing), depth)
+                child = there and self.take(there, thing)
+            if not child:
+                return None
+            node = child
+        return node
 
     def _has_hope(self, key: Hashable) -> bool:
         return self._known.rng.random() * (1 + self._failures[key]) < _HOPE
@@ -189,6 +215,8 @@ class Planner:
         thing, holder = self._facts.positions.get(fact, (player, player))
         if moves.setters.get((fact, truth)) and not (truth and holder == HERE):
             return None
+        if truth and fact in self._facts.empties:
+            return "never" if self._facts.empties[fact] in moves.exits else None
         if not truth or player in (thing, holder):
             return fact, truth
         if not moves.setters.get((in_hand(thing), False)):

@@ -6,7 +6,7 @@ from typing import NoReturn
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.errands import Errands
 from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
-from fogbench.worlds.fiction.agents.explorer.moves import DROP, Move
+from fogbench.worlds.fiction.agents.explorer.moves import DROP, TAKE, Move
 from fogbench.worlds.fiction.agents.explorer.node import News, Node
 from fogbench.worlds.fiction.agents.explorer.planner import DEPTH, Planner
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
@@ -78,9 +78,10 @@ class Search:
     def _take_a_turn(self) -> None:
         wishes, archive, luck = self._known.wishes, self.stepper.archive, self._known.rng.random
         wish = wishes.next_in(wishes.keen, self._planner.lack)
+        retries = _SHARE_OF_FAILED_WISHES * (_HASTE if archive.is_exhausted else 1)
         if not wish and not archive.has_news:
             for queue, share in [
-                (wishes.failed, _SHARE_OF_FAILED_WISHES),
+                (wishes.failed, retries),
                 (wishes.mild, _SHARE_OF_MILD_WISHES),
             ]:
                 wish = wish or (
@@ -94,19 +95,35 @@ class Search:
             self._wander(node)
 
     def _pursue(self, wish: Wish) -> None:
-        """Brings about the fact, and then makes the move."""
+        archive = self.stepper.archive
+        # The best state may have spoilt what the wish needs.
+        fallback = archive.best_in(wish.recipe.place) if wish.tries % 3 < 2 else archive.any_state()
+        for origin in wish.origins or [fallback]:
+            if origin and self._grant(wish, origin):
+                break
+        if not self._known.wishes.is_granted(wish):
+            self._known.wishes.postpone(wish)
+
+    def _grant(self, wish: Wish, origin: Node) -> bool:
+        """Brings about the fact, and makes the move. Returns whether there is no more to learn."""
         recipe, planner, wishes = wish.recipe, self._planner, self._known.wishes
-        node = next(iter(wish.origins), self.stepper.archive.best_in(recipe.place))
         planner.begin(recipe.move.things)
-        if node and wish.fact:
+        node: Node | None = origin
+        if wish.fact:
             truth = bool(recipe.facts >> wish.fact & 1)
-            node = planner.make(node, wish.fact, truth, recipe.place, DEPTH)
-        if node := node and planner.approach(node, recipe, DEPTH):
-            self._studies.try_move(node, recipe.move)
-            if not wishes.is_granted(wish):
-                planner.achieve(node, recipe, lambda *_: wishes.is_granted(wish), DEPTH)
+            node = planner.make(origin, wish.fact, truth, recipe.place, DEPTH)
+        if not (node := node and planner.approach(node, recipe, DEPTH)):
+            return False
+        child = self._studies.try_move(node, recipe.move)
         if not wishes.is_granted(wish):
-            wishes.postpone(wish)
+            planner.achieve(node, recipe, lambda *_: wishes.is_granted(wish), DEPTH)
+        # New code that did nothing may have been stopped by something else.
+        is_stopped = child and not recipe.move.results.get(node.facts & recipe.move.asks)
+        if is_stopped and wish.fact:
+            self._studies.retry(node, 1 << wish.fact)
+            for thing in recipe.move.things if recipe.move.idea.pattern == TAKE else ():
+                planner.take(node, thing)
+        return wishes.is_granted(wish) and not is_stopped
 
     def _expand(self, node: Node) -> None:
         """Tries new ideas and known moves, and carries each gain across the map."""

@@ -31,6 +31,7 @@ class Studies:
         self._ideas = Ideas(known)
         self._topics = Topics(known, self._ideas)
         self._meetings: set[Hashable] = set()
+        self._contents: set[tuple[int, int]] = set()
         self._kept: set[Move] = set()
         self._new_replies: list[str] = []
         self._guessing_steps = 0
@@ -88,15 +89,20 @@ class Studies:
 
     def follow_up(self, node: Node, move: Move, *, look_ahead: bool = True) -> None:
         """Tries what asks about the last change. The state may wait long, or not be kept at all."""
-        known = self._known
         if move.takes_time and not move.travels:
             self._repeats[move] += 1
-            if known.rng.random() * self._repeats[move] < 1:
+            if self._known.rng.random() * self._repeats[move] < 1:
                 self._stepper.repeat(node, move)
         if look_ahead and node.changed:
-            for other in known.moves.at(node, known.things.at_hand(node)):
-                if other.asks & node.changed and self.is_worth_a_retry(node, other):
-                    self.try_move(node, other, look_ahead=False)
+            self.retry(node, node.changed)
+        for thing in sorted(move.carried.intersection(node.situation.near)) if look_ahead else ():
+            self._try_as_contents(node, thing)
+
+    def retry(self, node: Node, facts: int) -> None:
+        """Tries the moves at hand that ask about any of the facts."""
+        for move in self._known.moves.at(node, self._known.things.at_hand(node)):
+            if move.asks & facts and self.is_worth_a_retry(node, move):
+                self.try_move(node, move, look_ahead=False)
 
     def is_worth_a_retry(self, node: Node, move: Move) -> bool:
         """Whether it would find the world otherwise than it has."""
@@ -107,6 +113,17 @@ class Studies:
             return move.has_own_code and not node.situation.dark
         is_lucky = self._known.rng.random() * len(move.results) < _SURE_TRIES
         return is_lucky or move.would_see_news(facts)
+
+    def _try_as_contents(self, node: Node, thing: int) -> None:
+        """Code that asks whether a holder is empty, as a machine's does, may care what is in it."""
+        known = self._known
+        holder = known.game.objects.parent(node.snapshot.memory, thing)
+        fact = known.facts.number(known.facts.empty(holder))
+        if fact and holder != node.place and (holder, thing) not in self._contents:
+            self._contents.add((holder, thing))
+            for move in known.moves.at(node, known.things.at_hand(node)):
+                if move.has_own_code and move.asks >> fact & 1 and not move.carried:
+                    self.try_move(node, move, look_ahead=False)
 
     def _look_around(self, node: Node, text: str) -> None:
         for thing in self._known.things.look_around(node, text):
@@ -132,8 +149,8 @@ class Studies:
 
     def _answer(self, node: Node, move: Move, trial: Trial) -> None:
         """Each answer to a question or a menu makes a longer move."""
-        menu = _MENU_LINE.findall(trial.text)
-        answers = menu if len(menu) > 1 else answers_to(trial.text) if trial.is_asking else []
+        menu, may_ask = _MENU_LINE.findall(trial.text), trial.is_asking or trial.acts
+        answers = menu if len(menu) > 1 else answers_to(trial.text) if may_ask else []
         if move.command.count(THEN) < _LONGEST_TALK:
             ideas = [move.idea._replace(pattern=move.idea.pattern + THEN + a) for a in answers]
             moves = [self._known.moves.move(idea, node.place, move.things) for idea in ideas]

@@ -4,11 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from fogbench.worlds.fiction.agents.explorer.moves import Recipe
+from fogbench.worlds.fiction.agents.explorer.moves import Move, Recipe
 from fogbench.worlds.fiction.agents.explorer.node import Node
-from fogbench.worlds.fiction.zmachine.tracing import read_test
+from fogbench.worlds.fiction.zmachine.tracing import Trace, read_test
 
-_MOST_TRIES = 4
+_MOST_MOVES = 4
+"""Of those that try to turn one test."""
 
 
 class Wish(NamedTuple):
@@ -33,6 +34,8 @@ class Wishes:
         """Those that may lead to code that has never run."""
         self.mild: deque[Wish] = deque()
         self.failed: deque[Wish] = deque()
+        self._stubborn: dict[int, set[Move]] = {}
+        """The tests that would not come out the other way, with the moves that have tried."""
 
     def note(self, test: int, fact: int) -> None:
         instruction, _, outcome = read_test(test)
@@ -60,9 +63,19 @@ class Wishes:
         return wish.test in self.tests if wish.test else wish.recipe.move.is_understood
 
     def postpone(self, wish: Wish) -> None:
-        if wish.tries < _MOST_TRIES and self._is_keen(wish):
-            queue = self.keen if wish.origins[1:] else self.failed
-            queue.append(wish._replace(origins=wish.origins[1:], tries=wish.tries + 1))
+        if self._is_keen(wish):
+            self.failed.append(wish._replace(origins=(), tries=wish.tries + 1))
+            self._stubborn.setdefault(wish.test ^ 1, set()).add(wish.recipe.move)
+
+    def new_in(self, trace: Trace, move: Move) -> list[int]:
+        """The tests that no move has made, or that this one may turn where others have failed."""
+        new = list(trace.tests.difference(self.tests))
+        for test in self._stubborn.keys() & trace.tests:
+            tried = self._stubborn[test]
+            if move not in tried and len(tried) < _MOST_MOVES and test ^ 1 not in self.tests:
+                tried.add(move)
+                new.append(test)
+        return sorted(new)
 
     def forget_origins(self) -> None:
         """They belong to an attempt that has been given up."""

@@ -10,7 +10,9 @@ from fogbench import start_up as _start_up  # noqa: F401
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fogbench.adapters import CostInStep, VectorCostInStep, parallel_env, sb3_env
+from wrapt import register_post_import_hook as _after_import
+
+from fogbench.adapters import parallel_env, sb3_env
 from fogbench.adapters.ids import register_environments as _register_environments
 from fogbench.core import scene
 from fogbench.core.actions import ActionCodec, enum_codec
@@ -20,8 +22,6 @@ from fogbench.core.capabilities.check import Findings, Mark, Problem
 from fogbench.core.capabilities.exact import Branch
 from fogbench.core.capabilities.judge import Judge, Mistake
 from fogbench.core.capabilities.keyboard import Controls
-from fogbench.core.capabilities.spaces import Spaces
-from fogbench.core.capabilities.vector import Batch, TwoSidedBatch
 from fogbench.core.episode import Episode, Frame
 from fogbench.core.errors import FogbenchError, InputError, WorkError
 from fogbench.core.faults import Fault, FaultKind, InvalidAction
@@ -33,6 +33,9 @@ from fogbench.llm.client import LanguageModel, ModelError
 from fogbench.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from fogbench.adapters.cost import CostInStep, VectorCostInStep
+    from fogbench.core.capabilities.spaces import Spaces
+    from fogbench.core.capabilities.vector import Batch, TwoSidedBatch
     from fogbench.course.tournament.results import Tournament
     from fogbench.course.tournament.round_robin import tournament
     from fogbench.report.demo import demo
@@ -111,6 +114,11 @@ __all__ = [
 
 # These are imported on first use, so that `import fogbench` stays quick.
 _LAZY = {
+    "CostInStep": "fogbench.adapters.cost",
+    "VectorCostInStep": "fogbench.adapters.cost",
+    "Spaces": "fogbench.core.capabilities.spaces",
+    "Batch": "fogbench.core.capabilities.vector",
+    "TwoSidedBatch": "fogbench.core.capabilities.vector",
     "Tournament": "fogbench.course.tournament.results",
     "tournament": "fogbench.course.tournament.round_robin",
     "demo": "fogbench.report.demo",
@@ -139,4 +147,5 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-_register_environments()
+# Most commands need neither Gymnasium nor NumPy, which take longer to import than all of this.
+_after_import(_register_environments, "gymnasium")

@@ -34,6 +34,11 @@ def test_importing_registers_the_ids_and_loads_nothing_heavy():
     assert not heavy & set(printed)
 
 
+def test_gymnasium_and_numpy_wait_until_they_are_needed():
+    printed = python("import sys, fogbench.course.checks.submission; print(*sys.modules)")
+    assert not {"gymnasium", "numpy"} & set(printed)
+
+
 def test_single_environments_do_without_numba():
     assert python("""
         import sys, fogbench, gymnasium

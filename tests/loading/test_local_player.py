@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -283,3 +284,20 @@ def test_a_busy_machine_is_not_the_agents_fault(agent_doing):
         finally:
             loop.kill()
     assert "Outcome: out_of_steps" in shown
+
+
+def test_numpy_is_seeded_for_an_agent_that_is_the_first_to_import_it(cli, write):
+    write(
+        "agent.py",
+        """
+        import numpy as np
+        print("drew", np.random.rand())
+
+        class Agent:
+            def act(self, observation):
+                return "climb"
+        """,
+    )
+    runs = [cli("check", "wumpus", "agent.py", "--no-isolate", env={}) for _ in range(2)]
+    first, second = (re.findall("drew.*", run.stdout + run.stderr) for run in runs)
+    assert first == second != []

@@ -1,16 +1,24 @@
 """Any world that has spaces, for Gymnasium, PettingZoo and Stable-Baselines3."""
 
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from fogbench.adapters.cost import CostInStep, VectorCostInStep
 from fogbench.core.errors import missing_extra
 
 if TYPE_CHECKING:
+    from fogbench.adapters.cost import CostInStep, VectorCostInStep
     from fogbench.adapters.parallel import WorldParallelEnv
     from fogbench.adapters.sb3 import WorldVecEnv
 
 __all__ = ["CostInStep", "VectorCostInStep", "parallel_env", "sb3_env"]
+
+
+def __getattr__(name: str) -> Any:
+    """The wrappers are imported on first use, since they need Gymnasium."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("fogbench.adapters.cost"), name)
 
 
 def parallel_env(world: str, **arguments: Any) -> "WorldParallelEnv":

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
-
-import gymnasium
 
 from fogbench.core.registry import world_names
 
@@ -15,7 +14,7 @@ _NAMES = {"hideseek": "HideSeek"}
 """Where the id is not the world's name in capitalised words."""
 
 
-def register_environments() -> None:
+def register_environments(gymnasium: ModuleType) -> None:
     """Gives every installed world an id, and leaves alone the ids that are already taken."""
     for env_id, settings in _registrations():
         # Gymnasium refuses a version of a name that is registered without one.

@@ -1,5 +1,6 @@
 """The `fogbench` command: its subcommands, and how errors end it."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -70,6 +71,8 @@ def main() -> None:
 def _run() -> int:
     try:
         app = build_app()
+        # What has been imported stays for good, so no collection need look at it again.
+        gc.freeze()
         start_up.started()
         app(prog_name="fogbench")
     except SystemExit as ending:

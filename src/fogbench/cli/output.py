@@ -56,3 +56,10 @@ def command_line(*words: object) -> str:
     # cmd.exe keeps single quotes.
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return printable(join(["fogbench", *map(str, words)]))
+
+
+def used_in_words(slowest_move: float | None, peak_memory: int | None) -> tuple[str, str]:
+    return (
+        "" if slowest_move is None else f"{slowest_move:.3f} s",
+        "" if peak_memory is None else f"{peak_memory / 2**20:,.0f} MB",
+    )

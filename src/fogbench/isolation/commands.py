@@ -12,14 +12,13 @@ from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 from fogbench.isolation import tools
 from fogbench.isolation.private_copy import PrivateCopy
-from fogbench.isolation.process import Command, Ending, Runtime
+from fogbench.isolation.process import FOR_COMMANDS, Command, Ending
 from fogbench.isolation.session import Phase, Session
 from fogbench.isolation.settings import DEFAULT_MEMORY_MB, PLAIN, Isolation
 
 _HEAP_SHARE = 0.75
 _TRIAL_SECONDS = 60
 _NOT_STARTED = 127
-_RUNTIME = Runtime(tools=tuple(tools.LANGUAGES))
 _JAVA_NOTICE = re.compile("Picked up JAVA_TOOL_OPTIONS: .*\n")
 
 
@@ -30,7 +29,7 @@ class CommandSession(Session):
         self, isolation: Isolation, copy: PrivateCopy, words: Sequence[str], *, talks: bool
     ) -> None:
         self._words, self._talks = list(words), talks
-        super().__init__(isolation, copy, _RUNTIME, (self._words, talks))
+        super().__init__(isolation, copy, FOR_COMMANDS, (self._words, talks))
 
     def wait_for_exit(self, seconds: float, phase: Phase) -> Ending:
         """Lets it run to its end, within its limits. Its folder stays until `stop`."""

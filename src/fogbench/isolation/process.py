@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import WorkError
 from fogbench.isolation.meter import Reading
+from fogbench.isolation.tools import LANGUAGES
 
 
 class SandboxLost(WorkError):
@@ -60,7 +61,10 @@ class Runtime(NamedTuple):
     """The world's, for a Python agent. None for a command."""
     tools: tuple[str, ...] = ()
     has_libraries: bool = False
-    """NumPy and the whole of `fogbench` are imported already."""
+    """NumPy, Gymnasium and `fogbench` are imported already."""
+
+
+FOR_COMMANDS = Runtime(tools=tuple(LANGUAGES))
 
 
 class AgentProcess(Protocol):

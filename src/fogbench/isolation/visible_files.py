@@ -5,7 +5,7 @@ import site
 import sys
 import sysconfig
 from collections.abc import Sequence
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from fogbench.isolation import tools
@@ -39,7 +39,7 @@ def load(name):
     return getattr(facade, name)
 facade.__getattr__ = load
 """
-"""Puts off `fogbench/__init__.py`, which imports Gymnasium, until one of its names is used."""
+"""Puts off `fogbench/__init__.py` until one of its names is used."""
 
 
 def readable_paths(package: str, needed_tools: Sequence[str] = ()) -> list[str]:
@@ -65,13 +65,13 @@ def readable_paths(package: str, needed_tools: Sequence[str] = ()) -> list[str]:
     return sorted(str(path) for path in existing if existing.isdisjoint(path.parents))
 
 
-def python_command(module: str, package: str, whole_facade: bool = True) -> list[str]:
+def python_command(module: str, package: str, has_libraries: bool = True) -> list[str]:
     """Runs a module's `main` with this Python's libraries, but not its scripts' folders."""
     parents = [str(path.parent) for path in _own_packages(package)]
     path = [entry for entry in sys.path if _holds_libraries(entry) or entry in parents]
     path = list(dict.fromkeys(path + parents))
-    facade = "" if whole_facade else _LAZY_FACADE
-    start = f"import sys; sys.path[:] = {path!a}\n{facade}from {module} import main; main()"
+    imports = "import fogbench, gymnasium\n" if has_libraries else _LAZY_FACADE
+    start = f"import sys; sys.path[:] = {path!a}\n{imports}from {module} import main; main()"
     return [sys.executable, "-s", "-c", start]
 
 
@@ -108,8 +108,9 @@ def _holds_libraries(entry: str) -> bool:
 
 def _own_packages(package: str) -> list[Path]:
     """Finds the packages that an editable install keeps in a checkout, whose rest stays hidden."""
-    tops = [import_module(name.partition(".")[0]) for name in ("fogbench", "numpy", package)]
-    return [Path(place) for top in tops for place in getattr(top, "__path__", [top.__file__])]
+    tops = (find_spec(name.partition(".")[0]) for name in ("fogbench", "numpy", package))
+    found = (top.submodule_search_locations or [str(top.origin)] for top in tops if top)
+    return [Path(place) for places in found for place in places]
 
 
 def _shared_libraries() -> list[str]:

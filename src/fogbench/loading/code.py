@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Collection
 from functools import cached_property
+from importlib import import_module
 from types import FunctionType
 from typing import Any, cast
 
@@ -54,6 +55,9 @@ class AgentCode:
 
     def load(self, seed: int) -> None:
         """Runs the agent's module, with the global generators seeded by `seed`."""
+        if self._entrant.builtin is None and not self._entrant.isolated:
+            # It must be there to be seeded. A sandbox has it if the agent may import it.
+            import_module("numpy")
         if self._entrant.builtin is None and self._entrant.file is not None:
             seed_globals(seed)
         agent_class = self._find_class()

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fogbench.core.capabilities.judge import JUDGE
+from fogbench.core.progress import Progress
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
@@ -17,7 +18,6 @@ from fogbench.reviews.store import forget_findings
 from fogbench.reviews.whole_run import review
 from fogbench.runs.catalogue import list_worlds
 from fogbench.runs.evaluation import evaluate
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.summary import Evaluation
 from fogbench.runs.store.reader import open_run
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.course.grading.marking import Marks, TeamMarks
 from fogbench.course.grading.scores import figure
 from fogbench.course.grading.sheets import Person
@@ -22,7 +23,6 @@ from fogbench.report.rendering import write_page
 from fogbench.report.site import FRONT_PAGE, write_report
 from fogbench.reviews.result import AgentReview, Review, WorstMove
 from fogbench.reviews.whole_run import review
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.csv_files import replacing
 from fogbench.runs.store.reader import Run, open_run
 

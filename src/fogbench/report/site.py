@@ -5,13 +5,13 @@ from contextlib import closing
 from pathlib import Path
 
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.progress import Progress
 from fogbench.report.chapter import Card, Chapter, Contents
 from fogbench.report.evaluation import evaluation_contents
 from fogbench.report.folder import new_report
 from fogbench.report.rendering import write_page
 from fogbench.report.replays import Replays
 from fogbench.report.tournament import tournament_contents
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.reader import Run, StoredLineup
 
 FRONT_PAGE = "index.html"

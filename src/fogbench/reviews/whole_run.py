@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 from fogbench.core.capabilities.judge import JUDGE
 from fogbench.core.errors import InputError, unknown_name
+from fogbench.core.progress import Progress
 from fogbench.core.world import Role
 from fogbench.reviews.chunks import Chunk, ChunkFindings, ChunkJudge, chunks_of, worst_of
 from fogbench.reviews.episode import Reviewer, open_reviewer
 from fogbench.reviews.interval import LossTally
 from fogbench.reviews.result import AgentReview, KindTotal, Review, WorstMove
 from fogbench.reviews.store import Store
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredLineup, open_run
 

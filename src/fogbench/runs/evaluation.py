@@ -9,6 +9,7 @@ from pathlib import Path
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.file_sets import file_names, written_options
+from fogbench.core.progress import Progress
 from fogbench.core.registry import world_spec
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
@@ -18,7 +19,7 @@ from fogbench.llm.entrants import ModelSource
 from fogbench.runs.exact import evaluate_exactly
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
-from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
+from fogbench.runs.execute.resume import check_episode_count, complete_run
 from fogbench.runs.results.csv_files import Cell, check_csv_paths, write_csv
 from fogbench.runs.results.summary import Evaluation, summarise
 from fogbench.runs.store.plan import (

@@ -16,9 +16,9 @@ from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
 from fogbench.core.faults import AgentFailure
 from fogbench.core.player import Player
+from fogbench.core.progress import Progress
 from fogbench.core.seeds import EpisodeSeeds
 from fogbench.runs.execute.players import open_player
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.statistics import Estimate
 from fogbench.runs.results.summary import AgentSummary, Comparison, Evaluation, FaultGroups
 from fogbench.runs.store.plan import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from fogbench.cli.output import command_line, table
+from fogbench.cli.output import command_line, table, used_in_words
 from fogbench.core.faults import Fault
 from fogbench.core.text import printable, shortened
 from fogbench.course.ladder.nights import Night
@@ -123,13 +123,6 @@ def _show_usage(screen: Console, result: Tournament) -> None:
     if usage.rows:
         screen.print(usage)
         screen.print()
-
-
-def used_in_words(slowest_move: float | None, peak_memory: int | None) -> tuple[str, str]:
-    return (
-        "" if slowest_move is None else f"{slowest_move:.3f} s",
-        "" if peak_memory is None else f"{peak_memory / 2**20:,.0f} MB",
-    )
 
 
 def _show_forfeits(screen: Console, result: Tournament, run: Path) -> None:

@@ -4,8 +4,7 @@ import textwrap
 
 from rich.console import Console
 
-from fogbench.cli.output import table
-from fogbench.cli.views.tournament import used_in_words
+from fogbench.cli.output import table, used_in_words
 from fogbench.core.text import printable
 from fogbench.course.checks.submission import Verdict
 

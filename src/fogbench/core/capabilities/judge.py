@@ -1,11 +1,12 @@
 """`judge.py`: finding an episode's mistakes afterwards, from what the agent could know."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from fogbench.core.capability import Capability
 from fogbench.core.episode import Frame
+from fogbench.core.progress import Progress
 from fogbench.core.world import Role
 
 FAULT = "fault"
@@ -71,7 +72,7 @@ class Judge(ABC):
         of the kind "fault". If only another role had a fault, that frame is left out.
         """
 
-    def prepare(self, progress: Callable[[float, float], None]) -> None:  # noqa: B027
+    def prepare(self, progress: Progress) -> None:  # noqa: B027
         """Does any long work that judging needs, and reports the work done and its total."""
 
     def without_waiting(self) -> "Judge":

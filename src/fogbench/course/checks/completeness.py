@@ -10,12 +10,12 @@ from fogbench.core.capabilities.check import CHECK
 from fogbench.core.entrant import Entrant
 from fogbench.core.episode import Episode
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.core.text import shortened
 from fogbench.core.world import Role
 from fogbench.course.checks.idleness import idle_cycle, idleness_in_words
 from fogbench.course.checks.submission import TRIALS, Verdict, check
 from fogbench.course.intake.teams import Intake, find_again
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredAgent
 

@@ -17,6 +17,7 @@ from fogbench.core.errors import InputError
 from fogbench.core.faults import Fault, FaultKind
 from fogbench.core.options import Json
 from fogbench.core.player import NOTHING_MEASURED
+from fogbench.core.progress import Progress
 from fogbench.core.referee import Referee
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import EpisodeSeeds
@@ -32,7 +33,6 @@ from fogbench.loading.missing_imports import missing_imports
 from fogbench.loading.resolve import refused_entrant, resolve_entrant
 from fogbench.loading.submissions import listed
 from fogbench.runs.execute.players import open_player, open_referee
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.plan import EVALUATION, Settings, default_agents, make_settings
 
 TRIALS = 3

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.course.grading.filling import Filled, fill_sheet, late_in_sheet, unread_statuses
 from fogbench.course.grading.marking import Marker, Marks
 from fogbench.course.grading.roster import match_rows
 from fogbench.course.grading.rounds import join_rounds, read_round
 from fogbench.course.grading.scheme import Scheme
 from fogbench.course.grading.sheets import Sheet
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.store.reader import open_run
 
 

@@ -8,6 +8,7 @@ from functools import cache
 
 from fogbench.core.errors import InputError, unknown_name
 from fogbench.core.options import Json
+from fogbench.core.progress import Progress
 from fogbench.course.checks.completeness import Completeness, read_completeness
 from fogbench.course.grading.rounds import Round, TeamRecord, entry_named
 from fogbench.course.grading.scheme import STATEMENT, Part, Scheme
@@ -23,7 +24,6 @@ from fogbench.course.grading.scores import (
     total_score,
 )
 from fogbench.course.intake.teams import identical_notice, identical_teams, refused_teams
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.csv_files import Cell
 
 _SCORERS = {"rank": rank_scores, "staff": staff_scores, "metric": metric_scores}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.course.intake.platforms import CANVAS, Uploader
 from fogbench.course.intake.teams import stored_uploaders, team_order
 from fogbench.course.ladder.nights import stored_budget
@@ -14,7 +15,6 @@ from fogbench.course.tournament.results import read_tournament
 from fogbench.loading.group_ids import folded, group_id
 from fogbench.reviews.result import Review
 from fogbench.reviews.whole_run import review
-from fogbench.runs.execute.resume import Progress
 from fogbench.runs.results.summary import summarise
 from fogbench.runs.store.plan import TOURNAMENT
 from fogbench.runs.store.reader import Run, StoredAgent

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from fogbench.core.entrant import Entrant
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.core.seeds import derive_seed
 from fogbench.course.ladder.history import History, Version, versions_in
 from fogbench.course.ladder.nights import keep_budget, read_nights
 from fogbench.course.ladder.pairing import Pair, PairChooser
 from fogbench.course.tournament.games import lineup_of
 from fogbench.runs.execute.batches import Executor
-from fogbench.runs.execute.resume import Progress, complete_run
+from fogbench.runs.execute.resume import complete_run
 from fogbench.runs.store.plan import Settings
 from fogbench.runs.store.writer import RunWriter
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fogbench.core.errors import InputError
 from fogbench.core.options import Json
+from fogbench.core.progress import Progress
 from fogbench.core.spec import WorldSpec
 from fogbench.core.text import at_home
 from fogbench.course.intake.teams import Intake
@@ -20,7 +21,6 @@ from fogbench.loading.archives import Refusal, is_archive, open_archive
 from fogbench.loading.content_hash import submission_files
 from fogbench.loading.scratch import scratch_folder
 from fogbench.loading.submissions import listed
-from fogbench.runs.execute.resume import Progress
 
 CAUTION = (
     "Shared code is no proof of copying: a common source, a teammate or a tool explains it too. "

@@ -7,6 +7,7 @@ from os import PathLike
 
 from fogbench.core.entrant import AgentSource, Entrant
 from fogbench.core.errors import InputError
+from fogbench.core.progress import Progress
 from fogbench.core.registry import world_spec
 from fogbench.core.seeds import secret_seed
 from fogbench.course.intake.teams import Intake, take_in
@@ -21,7 +22,7 @@ from fogbench.llm.entrants import ModelSource
 from fogbench.loading.missing_imports import warn_of_missing_imports
 from fogbench.runs.execute.batches import Executor
 from fogbench.runs.execute.choose import choose_executor
-from fogbench.runs.execute.resume import Progress, check_episode_count, complete_run
+from fogbench.runs.execute.resume import check_episode_count, complete_run
 from fogbench.runs.store.plan import TOURNAMENT, Lineup, as_sources, make_settings, resolve_entrants
 from fogbench.runs.store.writer import start_run, stored_seed
 

@@ -8,7 +8,7 @@ import signal
 import socket
 import struct
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from fogbench.core.errors import WorkError
@@ -16,10 +16,21 @@ from fogbench.isolation import limits
 from fogbench.isolation.clock import TICK_SECONDS
 from fogbench.isolation.linux import bubblewrap
 from fogbench.isolation.linux.confinement import Allowance
-from fogbench.isolation.linux.sandboxes import PATIENCE_SECONDS, ForkServer, last_line
+from fogbench.isolation.linux.sandboxes import (
+    PATIENCE_SECONDS,
+    ForkServer,
+    fork_server_for,
+    last_line,
+)
 from fogbench.isolation.linux.supervisor import FINISH, STOP, TAKE_OUTPUT
 from fogbench.isolation.meter import Meter, Reading, killed_for_memory, parent_of
-from fogbench.isolation.process import Command, Ending, PythonAgent, Runtime, SandboxLost
+from fogbench.isolation.process import (
+    FOR_COMMANDS,
+    Command,
+    Ending,
+    PythonAgent,
+    SandboxLost,
+)
 from fogbench.isolation.settings import BUBBLEWRAP, DEFAULT_MEMORY_MB, PLAIN
 
 _WITHOUT_WAITING = 0x40 | 0x4000
@@ -227,10 +238,9 @@ class ForkedProcess:
 def try_tier(tier: str) -> str | None:
     """Confines a process as an agent's would be, and returns what went wrong."""
     try:
-        with closing(ForkServer(tier, Runtime())) as server:
-            process = ForkedProcess(server, None, DEFAULT_MEMORY_MB)
-            process.run(lambda: Command(["true"], "/", {}, talks=False))
-            process.stop()
+        process = ForkedProcess(fork_server_for(tier, FOR_COMMANDS), None, DEFAULT_MEMORY_MB)
+        process.run(lambda: Command(["true"], "/", {}, talks=False))
+        process.stop()
     except SandboxLost as error:
         return error.cause + (bubblewrap.remedy() if tier == BUBBLEWRAP else "")
     except (WorkError, OSError) as error:

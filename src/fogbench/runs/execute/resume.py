@@ -1,10 +1,11 @@
 """Play and store the episodes missing from a run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple, TypeAlias
 
 from fogbench.core.errors import InputError, warn
+from fogbench.core.progress import Progress
 from fogbench.loading.identity.source import unseeded_chance
 from fogbench.loading.scratch import remove_those_of_killed_processes
 from fogbench.runs.execute.batches import EpisodeBatch, Executor, NextNumbers, batch_numbers
@@ -20,9 +21,6 @@ EXPLAINED_EPISODES = 1_000
 _BATCH_SECONDS = 0.25
 """Long enough to hide the cost of a commit, and short enough to lose little to a kill."""
 _LARGEST_BATCH = 2_000
-
-Progress: TypeAlias = Callable[[float, float], None]
-"""Called with the work done and the work in all."""
 _Turn: TypeAlias = tuple[StoredLineup, Lineup, NextNumbers]
 
 

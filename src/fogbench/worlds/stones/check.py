@@ -1,13 +1,14 @@
 """Marks for the five procedures, each put through generated situations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 from statistics import fmean
 
 from fogbench.core.capabilities.check import Findings, Mark, OpenPlayer, Problem
 from fogbench.core.entrant import Entrant
 from fogbench.core.faults import AgentFailure, FaultKind
+from fogbench.core.progress import Progress
 from fogbench.worlds.stones.land import Land
 from fogbench.worlds.stones.marking.candidate import Candidate, CannotStart
 from fogbench.worlds.stones.marking.departures import Departure, judge
@@ -41,7 +42,7 @@ def check(
     entrant: Entrant,
     options: StonesOptions,
     open_player: OpenPlayer,
-    progress: Callable[[float, float], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Findings:
     rules = Rules.of(options)
     sheets = {name: _Sheet(name, weight) for name, weight in WEIGHTS.items()}

@@ -4,12 +4,13 @@ An action's loss is the best expected return before it, less that of the action 
 play. So the mean of an episode's summed losses is the optimum less the agent's mean return.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from fogbench.core.capabilities.judge import FAULT, Judge, Mistake
+from fogbench.core.progress import Progress
 from fogbench.worlds.wumpus.actions import FORWARD, LEFT, SHOOT, Action
 from fogbench.worlds.wumpus.board import Room, ahead
 from fogbench.worlds.wumpus.judge import kinds
@@ -36,7 +37,7 @@ class ExactJudge(StretchJudge):
     exact = True
     _table: ValueTable | None = None
 
-    def prepare(self, progress: Callable[[float, float], None]) -> None:
+    def prepare(self, progress: Progress) -> None:
         self._table = self._table or value_table(progress)
 
     def without_waiting(self) -> Judge:

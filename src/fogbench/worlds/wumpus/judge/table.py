@@ -2,7 +2,6 @@
 
 import warnings
 import zlib
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogbench.core.cache import cache_folder, code_digest, remove_old_files
+from fogbench.core.progress import Progress
 from fogbench.worlds.wumpus.judge import beliefs, values
 from fogbench.worlds.wumpus.judge.beliefs import ONE_VISITED, Floats, Masks, Place, mirrored
 from fogbench.worlds.wumpus.judge.values import REFERENCES, origins, solved_blocks
@@ -45,9 +45,7 @@ class ValueTable:
         }
 
     @classmethod
-    def solve(
-        cls, sets: dict[Place, Masks], progress: Callable[[float, float], None]
-    ) -> "ValueTable":
+    def solve(cls, sets: dict[Place, Masks], progress: Progress) -> "ValueTable":
         all_masks: list[int] = []
         blocks, data, ends = [], bytearray(), [0]
         for done, block in enumerate(solved_blocks(sets), start=1):
@@ -98,7 +96,7 @@ def ready_table() -> ValueTable | None:
     return _loaded.get(file)
 
 
-def value_table(progress: Callable[[float, float], None]) -> ValueTable:
+def value_table(progress: Progress) -> ValueTable:
     """Returns the table. The first process to need it solves it, and any others wait."""
     if table := ready_table():
         return table

@@ -295,7 +295,7 @@ def test_numpy_is_seeded_for_an_agent_that_is_the_first_to_import_it(cli, write)
 
         class Agent:
             def act(self, observation):
-                return "climb"
+                return "grab"
         """,
     )
     runs = [cli("check", "wumpus", "agent.py", "--no-isolate", env={}) for _ in range(2)]

@@ -114,9 +114,12 @@ class Search:
             node = planner.make(origin, wish.fact, truth, recipe.place, DEPTH)
         if not (node := node and planner.approach(node, recipe, DEPTH)):
             return False
+        was_shut = not recipe.move.verb and not recipe.move.travels
         child = self._studies.try_move(node, recipe.move)
         if not wishes.is_granted(wish):
             planner.achieve(node, recipe, lambda *_: wishes.is_granted(wish), DEPTH)
+        if wish.fact and was_shut and wishes.is_granted(wish):
+            self.stepper.credit(node, wish.fact)
         # New code that did nothing may have been stopped by something else.
         is_stopped = child and not recipe.move.results.get(node.facts & recipe.move.asks)
         if is_stopped and wish.fact:

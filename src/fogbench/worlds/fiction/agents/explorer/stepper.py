@@ -54,6 +54,18 @@ class Stepper:
             self._learn(node, move, child, is_new=is_new)
         return child
 
+    def credit(self, node: Node, fact: int) -> None:
+        """The fact, as it is here, has got the player further on a way that was shut.
+
+        If it cannot be undone, the search would seldom keep it, so states gain worth by it.
+        """
+        known = self._known
+        truth = bool(known.facts.at(node) >> fact & 1)
+        is_changed = (node.facts ^ known.facts.at(self._start)) >> fact & 1
+        is_lasting = is_changed and not known.moves.setters.get((fact, not truth))
+        if is_lasting and known.weights.credit_feat(fact, truth):
+            self.step(node, known.moves.wait_at(node.place))
+
     def repeat(self, node: Node, move: Move, patience: int = _PATIENCE) -> None:
         """Makes the move again and again, until it has run no new code for some turns."""
         left = patience
@@ -74,9 +86,10 @@ class Stepper:
             ever_held = ever_held.union(now.held)
         if now.score > before.score and now.place == before.place:
             handed_in, earned = handed_in | set(before.held).difference(now.held), earned | {move}
-        worth = known.weights.worth(now, length, handed_in)
         trail = node.trail, command
-        return Node(snapshot, text, now, trail, length, worth, ever_held, handed_in, earned)
+        child = Node(snapshot, text, now, trail, length, 0.0, ever_held, handed_in, earned)
+        child.worth = known.weights.worth(child, known.facts.at(child))
+        return child
 
     def _note_changes(self, node: Node, move: Move, child: Node) -> None:
         """What moves by itself is put down to the move only if it is new, or the move is a wait."""

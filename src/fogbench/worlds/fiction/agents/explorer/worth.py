@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from fogbench.core.seeds import Rng
-from fogbench.worlds.fiction.agents.explorer.node import Situation
+from fogbench.worlds.fiction.agents.explorer.node import Node
 
 
 class _Ranges(NamedTuple):
@@ -20,6 +20,7 @@ class _Ranges(NamedTuple):
 _GATHERING = _Ranges(other_thing=(0.2, 0.35), command=(0.003, 0.012))
 _TRAVELLING_LIGHT = _Ranges(other_thing=(-0.1, 0.15), command=(0.01, 0.05))
 _USEFUL_THING = (0.3, 1.0)
+_FEAT = (0.8, 1.5)
 _CURIOSITY = 0.25
 """The chance that an attempt treats a thing as useful on trust."""
 _DARKNESS = 8.0
@@ -37,6 +38,7 @@ class Weights:
         """How many discoveries each thing was needed for."""
         self.treasures: set[int] = set()
         """The things that scored when they were taken."""
+        self._feats = self._undone = 0
         self._treasure = 0.0
         self._payments: list[int] = []
         self._carried: dict[int, float] = {}
@@ -46,14 +48,24 @@ class Weights:
         """If the story limits what can be carried, a thing of no known use is worth little."""
         self._ranges = _TRAVELLING_LIGHT if hands_fill else _GATHERING
         self._command = self._rng.uniform(*self._ranges.command)
+        self._feat = self._rng.uniform(*_FEAT)
         for number in self._carried:
             self._weigh(number)
 
-    def worth(self, situation: Situation, length: int, handed_in: frozenset[int]) -> float:
+    def worth(self, node: Node, facts: int) -> float:
         """A thing that has been handed in for points is worth nothing when it is taken back."""
-        worth = situation.score - self._command * length - _DARKNESS * situation.dark
-        carried = sum(self._weight(thing) for thing in situation.held if thing not in handed_in)
-        return worth + carried - _PACKED_AWAY * situation.packed
+        situation = node.situation
+        worth = situation.score - self._command * node.length - _DARKNESS * situation.dark
+        carried = sum(self._weight(n) for n in situation.held if n not in node.handed_in)
+        feats = (self._feats & (facts ^ self._undone)).bit_count()
+        return worth + carried - _PACKED_AWAY * situation.packed + self._feat * feats
+
+    def credit_feat(self, fact: int, truth: bool) -> bool:
+        """Returns whether it is a new one."""
+        before = self._feats
+        self._feats |= 1 << fact
+        self._undone |= (not truth) << fact
+        return self._feats != before
 
     def expect_from_treasure(self, points: int) -> None:
         """Some place pays for one thing after another, so treasures are worth carrying there."""

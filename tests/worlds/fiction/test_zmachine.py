@@ -79,6 +79,11 @@ def test_every_move_of_the_walkthrough_is_offered_by_effect(beacon, finder, walk
         scene = beacon.play(scene.snapshot, command)
 
 
+def test_things_without_descriptions_are_not_taken_to_be_out_of_sight(compile_story):
+    game = Interpreter(compile_story(Path(__file__).with_name("laundry.inf"), "-v5").read_bytes())
+    assert {"take brush", "take peg"} <= set(ActionFinder(game).valid_actions(game.opening))
+
+
 def test_a_spell_is_learned_from_a_book_and_cast_and_pans_are_told_apart(compile_story):
     game = Interpreter(compile_story(Path(__file__).with_name("wizard.inf"), "-v5").read_bytes())
     finder = ActionFinder(game)

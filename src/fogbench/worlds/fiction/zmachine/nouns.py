@@ -42,8 +42,9 @@ class NounFinder:
             for word in words:
                 self._owners[word].append(number)
         self._examine = "examine" if game.image.look_up("examine") else "look at"
-        # Most of a story's nouns are out of sight, so the commonest reply says just that.
-        nouns = sorted(word for word in self._owners if word.isalpha())
+        # The commonest reply for things that are elsewhere says that they are out of sight.
+        here = set(objects.descendants(game.opening.memory, game.room(game.opening.memory)))
+        nouns = sorted(w for w in self._owners if w.isalpha() and here.isdisjoint(self._owners[w]))
         sample = nouns[:: len(nouns) // _SAMPLED_NOUNS + 1]
         replies = Counter(_first_line(self._reply(game.opening, noun), noun) for noun in sample)
         self._out_of_sight = [reply for reply, count in replies.most_common(2) if count > 2]

@@ -15,11 +15,6 @@ BASIC = (
 )
 """What parser libraries carry out by themselves. Other verbs need code in the object."""
 
-_COMMON_VERBS = (
-    *("blow", "break", "call", "cut", "dig", "feed", "fill", "give", "jump", "kiss", "light"),
-    *("move", "play", "pour", "pray", "pull", "push", "ring", "rub", "shake", "swim", "throw"),
-    *("tie", "turn", "wave"),
-)
 _SETTINGS = (
     *("verbose", "brief", "superbrief", "score", "version", "diagnose"),
     *("again", "oops", "help", "hint", "inventory"),
@@ -29,8 +24,8 @@ _GUARDIAN = "check"
 
 class Repertoire:
     def __init__(self, image: Image) -> None:
-        # A story whose grammar cannot be read still gets the usual verbs.
-        templates = read_templates(image) or _usual_templates(image)
+        # A story whose grammar cannot be read still gets the basics.
+        templates = read_templates(image) or _basic_templates()
         self._basic = {
             (template.action, len(template.slots))
             for template in templates
@@ -87,11 +82,10 @@ def _is_playable(image: Image, pattern: str) -> bool:
     )
 
 
-def _usual_templates(image: Image) -> list[Template]:
-    known = [verb + rest for verb in _COMMON_VERBS if image.look_up(verb) for rest in ("", " {}")]
+def _basic_templates() -> list[Template]:
     return [
         Template(pattern, (Slot(),) * pattern.count("{}"), -number, frozenset())
-        for number, pattern in enumerate([*BASIC, *known], start=1)
+        for number, pattern in enumerate(BASIC, start=1)
     ]
 
 

@@ -61,10 +61,10 @@ def test_it_stops_at_a_score_that_is_enough():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("source", "highest"), [("cellar", 1), ("desert", 4), ("hoard", 31), ("laundry", 2)]
+    ("source", "highest"), [("cellar", 1), ("desert", 4), ("hoard", 31), ("laundry", 3)]
 )
 def test_it_earns_every_point_of_a_story_that_hides_them(compile_story, source, highest):
-    """The first line of each source says what it takes."""
+    """The opening comment of each source says what it takes."""
     story = compile_story(Path(__file__).with_name(f"{source}.inf"), "-v5")
     assert explore("budget_steps=30000", story=story).metrics["score"] == highest
 

@@ -22,6 +22,8 @@ from fogbench.worlds.fiction.zmachine.trials import Trials
 
 _QUESTION = re.compile(r"(\?|\by/n\b|\byes or no\b|affirmative)\W*$", re.IGNORECASE)
 
+_THROWN_AT = {258, 4098}
+"""The action by which Inform tells a target of a throw, in each of its two formats of grammar."""
 _ME = Noun("me", ())
 
 
@@ -85,7 +87,8 @@ class ActionFinder:
         return self.nouns.find(snapshot, text + "\n" + self._game.describe(snapshot))
 
     def actions_handled(self, noun: Noun) -> frozenset[int]:
-        return frozenset().union(*(self._handlers[number] for number in noun.objects))
+        actions = frozenset().union(*(self._handlers[number] for number in noun.objects))
+        return actions | self.repertoire.throwing if actions & _THROWN_AT else actions
 
     def actions_of(self, number: int) -> frozenset[int]:
         return self._handlers.get(number, frozenset())

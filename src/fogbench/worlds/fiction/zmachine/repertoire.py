@@ -50,6 +50,7 @@ class Repertoire:
             if len(template.slots) == 2 and (template.action, 1) not in self._basic
             if template.pattern != "take {} from {}"
         ]
+        self.throwing = {t.action for t in templates if "throw {} at {}" in _spellings(t)}
         self.has_own_scopes = any(map(has_own_scope, (*self.singles, *self.pairs)))
         self.can_write = image.look_up("write") is not None
 

@@ -87,8 +87,10 @@ class Causes:
         facts, move = self._facts, recipe.move
         changed &= ~(HAMPERED | facts.of_place | facts.restless)
         for fact in numbers_in(changed & ~move.changes):
-            self._verbs[fact].add(move.verb)
-            if len(self._verbs[fact]) > _MOST_VERBS and fact not in facts.positions:
+            # Many verbs take off the very hat that they name.
+            if not any(facts.of_attributes[thing] >> fact & 1 for thing in move.things):
+                self._verbs[fact].add(move.verb)
+            if len(self._verbs[fact]) > _MOST_VERBS and not facts.of_position >> fact & 1:
                 facts.restless |= 1 << fact
             else:
                 self._add_setter(recipe, fact, not recipe.facts >> fact & 1, node)

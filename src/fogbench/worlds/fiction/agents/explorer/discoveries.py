@@ -83,7 +83,7 @@ class Discoveries:
         for recipe in recipes:
             things |= recipe.move.carried
             for fact in numbers_in(recipe.asked & recipe.facts & facts.of_position):
-                thing, holder = facts.positions[fact]
+                thing, holder = facts.positions.get(fact, (0, 0))
                 things.update([thing] if holder == self._known.game.player else [])
             brought_about = recipe.asked & (recipe.facts ^ facts.at(self._start)) & ~explained
             explained |= brought_about

@@ -119,6 +119,7 @@ class Facts:
                 self.of_position |= 1 << fact
             elif condition == self.empty(thing):
                 self.empties[fact] = thing
+                self.of_position |= 1 << fact
         return fact
 
     def _append(self, condition: int) -> int:

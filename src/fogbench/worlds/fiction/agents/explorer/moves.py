@@ -75,6 +75,8 @@ class KnownMoves:
         """Ways to make each fact true, or false."""
         self.placings: dict[int, tuple[Recipe, int]] = {}
         """For each holder, a way to put a thing there, and that thing."""
+        self.sources: dict[int, Recipe] = {}
+        """For each thing that was nowhere, the move that brought it into the world."""
         self.gains: dict[int, dict[Move, Recipe]] = defaultdict(dict)
         """For each place, the moves that have earned points there."""
         self.endings: dict[Move, Recipe] = {}

@@ -119,6 +119,8 @@ class Planner:
         if self._known.steps > self._deadline:
             return None
         move = recipe.move
+        for thing in sorted(move.things):
+            node = self._bring_forth(node, thing, depth)
         carried = {thing for thing in move.things if recipe.facts >> in_hand(thing) & 1}
         for thing in sorted(carried.difference(node.situation.held)):
             if not (depth and (holding := self.make(node, in_hand(thing), True, 0, depth - 1))):
@@ -200,12 +202,24 @@ class Planner:
                 drop = self._moves.handling.get((DROP, thing))
                 child = drop and self._stepper.step(node, drop)
             elif (TAKE, thing) in self._moves.handling:
+                node = self._bring_forth(node, thing, depth)
                 there = self.walk(node, self._room_of(node, thing), depth)
                 child = there and self.take(there, thing)
             if not child:
                 return None
             node = child
         return node
+
+    def _bring_forth(self, node: Node, thing: int, depth: int) -> Node:
+        """A thing may be nowhere until it is found, bought or made."""
+
+        def goal(_: Node, after: Node) -> bool:
+            return bool(self._room_of(after, thing))
+
+        source = self._moves.sources.get(thing)
+        if not source or depth < 1 or thing in node.ever_held or goal(node, node):
+            return node
+        return self.achieve(node, source, goal, depth - 1) or node
 
     def _has_hope(self, key: Hashable) -> bool:
         return self._known.rng.random() * (1 + self._failures[key]) < _HOPE

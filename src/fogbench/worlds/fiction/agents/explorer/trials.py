@@ -112,6 +112,9 @@ class Trials:
             old, new = objects.attributes(before, thing), objects.attributes(after, thing)
             holder = objects.parent(after, thing)
             found.append((thing, old & ~new, new & ~old, holder != place and holder))
+            was_nowhere = known.moves.exits.keys().isdisjoint(objects.ancestors(before, thing))
+            if was_nowhere and node.place in objects.ancestors(after, thing):
+                known.moves.sources.setdefault(thing, recipe)
             if thing in recipe.move.carried and holder not in known.moves.placings:
                 known.moves.placings[holder] = recipe, thing
                 known.wishes.supply(("holder", holder), node)

@@ -93,7 +93,7 @@ class Causes:
             if len(self._verbs[fact]) > _MOST_VERBS and not facts.of_position >> fact & 1:
                 facts.restless |= 1 << fact
             else:
-                self._add_setter(recipe, fact, not recipe.facts >> fact & 1, node)
+                self._add_setter(recipe, fact, not recipe.holds(fact), node)
         return changed & ~facts.restless
 
     def learn_change(self, node: Node, recipe: Recipe, after: bytes) -> None:

@@ -88,7 +88,7 @@ class Discoveries:
             brought_about = recipe.asked & (recipe.facts ^ facts.at(self._start)) & ~explained
             explained |= brought_about
             for fact in numbers_in(brought_about):
-                recipes += setters[fact, bool(recipe.facts >> fact & 1)][:1]
+                recipes += setters[fact, recipe.holds(fact)][:1]
         return things
 
     def _add(self, *sights: Hashable) -> bool:

@@ -1,6 +1,6 @@
 """Which commands are worth a first try in a state."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -12,6 +12,9 @@ from fogbench.worlds.fiction.zmachine.grammar import Template
 from fogbench.worlds.fiction.zmachine.nouns import Noun, names_in_dictionary
 
 _TRIES_OF_A_VERB = 3
+_WEIGHT_OF_NONSENSE = 0.3
+"""How much of a try it is when the parser does not understand."""
+_LONG_PATIENCE = 1000
 _USES_OF_A_RIVAL = 3
 
 
@@ -24,7 +27,10 @@ class Ideas:
         self._singled_out: dict[int, set[int]] = defaultdict(set)
         """For each thing, the actions whose own code has been seen to look out for it."""
         self._done: set[Hashable] = set()
-        self._counts: dict[Hashable, float] = defaultdict(float)
+        self._tries_of_verbs: dict[str, float] = defaultdict(float)
+        self._uses_of_rivals: Counter[Hashable] = Counter()
+        self._refusals: dict[Hashable, float] = defaultdict(float)
+        """For each family of pairs. At 1, the rest of the family is not tried."""
         self._families: dict[Move, tuple[Any, ...]] = {}
 
     def likely(self, node: Node) -> Iterator[Move]:
@@ -38,12 +44,12 @@ class Ideas:
                 if not (family := self._family(idea, handled, node)):
                     self._done.add((idea, node.place))
                     yield self.move(idea, node)
-                elif self._counts[family] < 1:
+                elif self._refusals[family] < 1:
                     self._families[move := self.move(idea, node)] = family
                     yield move
         tools = [noun for noun in nouns if noun.held] or nouns
         for template in self._templates if nouns else ():
-            if self._counts[template.pattern] < _TRIES_OF_A_VERB:
+            if self._tries_of_verbs[template.pattern] < _TRIES_OF_A_VERB:
                 yield self.move(_idea(template, rng.choice(nouns), rng.choice(tools)), node)
 
     def guesses(self, node: Node) -> Iterator[Move]:
@@ -70,8 +76,8 @@ class Ideas:
         for slot, thing in dict.fromkeys(rivals):
             if slot >= len(nouns) or thing in move.things or not (name := self.name_of(thing)):
                 continue
-            self._counts[pattern, slot, thing] += 1
-            if self._counts[pattern, slot, thing] <= _USES_OF_A_RIVAL and thing != game.player:
+            self._uses_of_rivals[key := (pattern, slot, thing)] += 1
+            if self._uses_of_rivals[key] <= _USES_OF_A_RIVAL and thing != game.player:
                 self._singled_out[thing].add(self._finder.repertoire.actions.get(pattern, -1))
                 rival = Noun(name, (thing,))
                 yield self.move(Idea(pattern, (*nouns[:slot], rival, *nouns[slot + 1 :])), node)
@@ -94,15 +100,15 @@ class Ideas:
 
     def count(self, move: Move, *, acts: bool) -> None:
         """A thing that has refused one partner without a look at it would refuse all."""
-        weight = 1 if move.is_understood else 0.3
-        self._counts[move.idea.pattern] += weight
+        weight = 1 if move.is_understood else _WEIGHT_OF_NONSENSE
+        self._tries_of_verbs[move.idea.pattern] += weight
         if family := self._families.pop(move, None):
             _, chief, *_ = family
-            partners = [thing for thing in move.things if thing not in chief]
-            looks = move.idea.expected and any(
-                move.asks & self._known.facts.of_attributes[n] for n in partners
-            )
-            self._counts[family] += -1000 if acts or looks else weight / (1 + move.idea.expected)
+            partners = (self._known.facts.of_attributes[n] for n in move.things if n not in chief)
+            if acts or (move.idea.expected and any(move.asks & facts for facts in partners)):
+                self._refusals[family] -= _LONG_PATIENCE
+            else:
+                self._refusals[family] += weight / 2 if move.idea.expected else weight
 
     def move(self, idea: Idea, node: Node) -> Move:
         """It belongs to the place, unless its things and its verb would do the same anywhere."""

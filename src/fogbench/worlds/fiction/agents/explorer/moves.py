@@ -61,6 +61,9 @@ class Recipe(NamedTuple):
     deeds: tuple["Recipe", ...] = ()
     """What was done before it, in case it needed something that it was not seen to ask."""
 
+    def holds(self, fact: int) -> bool:
+        return bool(self.facts >> fact & 1)
+
 
 class KnownMoves:
     def __init__(self, directions: list[str]) -> None:

@@ -1,16 +1,16 @@
 """Making a move work as it did before: going there, and bringing about what it asks for."""
 
-import heapq
 from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TypeAlias
 
 from fogbench.worlds.fiction.agents.explorer.facts import DARK, in_hand, numbers_in
 from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
-from fogbench.worlds.fiction.agents.explorer.moves import ANYWHERE, DROP, TAKE, Move, Recipe
+from fogbench.worlds.fiction.agents.explorer.lacks import lack_of_fact
+from fogbench.worlds.fiction.agents.explorer.moves import ANYWHERE, DROP, TAKE, Recipe
 from fogbench.worlds.fiction.agents.explorer.node import Node
+from fogbench.worlds.fiction.agents.explorer.routes import Routes
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
-from fogbench.worlds.fiction.agents.explorer.wishes import Wish
 from fogbench.worlds.fiction.zmachine.conditions import HERE
 
 Goal: TypeAlias = Callable[[Node, Node], bool]
@@ -32,8 +32,7 @@ class Planner:
         self._known, self._stepper = known, stepper
         self._facts, self._moves = known.facts, known.moves
         self._failures: Counter[Hashable] = Counter()
-        self._strays: Counter[tuple[Move, int]] = Counter()
-        """How often a way out of a place has led somewhere new, or lost what was in hand."""
+        self._routes = Routes(known)
         self.hands_fill = False
         """The story has been seen to limit what can be carried."""
         self.begin()
@@ -41,20 +40,6 @@ class Planner:
     def begin(self, needed: frozenset[int] = frozenset()) -> None:
         """Starts a new errand, on which the `needed` things are not dropped."""
         self._deadline, self._needed = self._known.steps + _MOST_STEPS, needed
-
-    def lack(self, wish: Wish) -> Hashable:
-        """Something that has to be found before the wish can be granted, or None."""
-        recipe, moves = wish.recipe, self._moves
-        for thing in sorted(recipe.move.things.difference(self._known.things.named)):
-            return "thing", thing
-        if recipe.place not in moves.exits:
-            return "place", recipe.place
-        held = self._facts.at(wish.origins[0]) if wish.origins else -1
-        if not wish.test and wish.fact is None:
-            for fact in map(in_hand, sorted(recipe.move.things)):
-                if (recipe.facts & ~held) >> fact & 1 and (lacking := self._lack_for(fact, True)):
-                    return lacking
-        return wish.fact and self._lack_for(wish.fact, bool(recipe.facts >> wish.fact & 1))
 
     def achieve(self, node: Node, recipe: Recipe, goal: Goal, depth: int) -> Node | None:
         """If the move fails, it mends a fact that the move asked and that was otherwise before."""
@@ -69,17 +54,12 @@ class Planner:
                 self._failures[key] = 0
                 return child
             if child and child.place != ready.place and move.travels:
-                ways = self._moves.exits.get(ready.place, {})
-                is_astray = any(to != child.place and way.move is move for to, way in ways.items())
-                self._strays[move, ready.place] += is_astray
+                self._routes.note_arrival(move, ready.place, child.place)
                 break
             trace = self._stepper.trace
-            asked = self._stepper.trials.causes.asked_in(trace) if trace.is_understood else -1
-            wrong = asked & recipe.asked & (self._facts.at(ready) ^ recipe.facts) & ~mended
-            truths = ((fact, bool(recipe.facts >> fact & 1)) for fact in numbers_in(wrong))
-            if depth and (cure := next((t for t in truths if not self._lack_for(*t)), None)):
-                mended |= 1 << cure[0]
-                node = self.make(ready, *cure, recipe.place, depth - 1) or ready
+            if depth and (fact := self._fact_to_mend(ready, recipe, mended)) is not None:
+                mended |= 1 << fact
+                node = self.make(ready, fact, recipe.holds(fact), recipe.place, depth - 1) or ready
             elif depth and child and move.takes_time and trace.is_understood:
                 node = child
             elif depth and deeds and not trace.is_understood:
@@ -121,7 +101,7 @@ class Planner:
         move = recipe.move
         for thing in sorted(move.things):
             node = self._bring_forth(node, thing, depth)
-        carried = {thing for thing in move.things if recipe.facts >> in_hand(thing) & 1}
+        carried = {thing for thing in move.things if recipe.holds(in_hand(thing))}
         for thing in sorted(carried.difference(node.situation.held)):
             if not (depth and (holding := self.make(node, in_hand(thing), True, 0, depth - 1))):
                 return None
@@ -129,7 +109,7 @@ class Planner:
         places = [recipe.place]
         if not move.place and not recipe.asked & recipe.facts & self._facts.of_place:
             # A thing may have been moved since.
-            rooms = [self._room_of(node, thing) for thing in move.things - carried]
+            rooms = [self._routes.place_of(node, thing) for thing in move.things - carried]
             places = [node.place, *places, *rooms]
         for place in dict.fromkeys(places):
             there = self.walk(node, place, depth - 1) if depth or place == node.place else None
@@ -140,7 +120,7 @@ class Planner:
     def walk(self, node: Node, place: int, depth: int) -> Node | None:
         shut: set[tuple[int, int]] = set()
         while node.place != place:
-            route = self._route(node.place, place, shut)
+            route = self._routes.between(node.place, place, shut)
             if not route or len(shut) > _MOST_DETOURS:
                 return None
             for neighbour in route:
@@ -152,22 +132,12 @@ class Planner:
 
     def go(self, node: Node, neighbour: int, depth: int) -> Node | None:
         way = self._moves.exits[node.place][neighbour]
-        if self._known.rng.random() * self._strays[way.move, node.place] > _HOPE:
+        if self._known.rng.random() * self._routes.mishaps[way.move, node.place] > _HOPE:
             return None
         child = self.achieve(node, way, lambda _, after: after.place == neighbour, depth)
         if child and len(child.situation.held) < len(node.situation.held):
-            self._strays[way.move, node.place] += bool(way.move.verb)
-        if child and child.situation.dark:
-            at_hand = self._known.things.at_hand(child)
-            lights = self._moves.setters[DARK, False]
-            for light in [light for light in lights if light.move.things <= at_hand][:_MOST_LIGHTS]:
-                if light.move.place in (ANYWHERE, neighbour):
-                    lit = self.achieve(
-                        child, light._replace(place=neighbour), _is_lit, min(depth, 2)
-                    )
-                    if lit and lit.place == neighbour:
-                        return lit
-        return child
+            self._routes.mishaps[way.move, node.place] += bool(way.move.verb)
+        return self._in_the_light(child, depth) if child and child.situation.dark else child
 
     def take(self, node: Node, wanted: int) -> Node | None:
         """Hands may be full, so it drops the least useful things until the taking works."""
@@ -186,6 +156,14 @@ class Planner:
         self._failures[key] += len(spare)
         return None
 
+    def _fact_to_mend(self, node: Node, recipe: Recipe, mended: int) -> int | None:
+        """One that the move has just asked, and that is not as it was when the move worked."""
+        trace = self._stepper.trace
+        # The parser is not watched, so a refusal of its own may be for any of them.
+        asked = self._stepper.trials.causes.asked_in(trace) if trace.is_understood else recipe.asked
+        wrong = numbers_in(asked & recipe.asked & (self._facts.at(node) ^ recipe.facts) & ~mended)
+        return next((f for f in wrong if not lack_of_fact(self._known, f, recipe.holds(f))), None)
+
     def _by_hand(self, node: Node, fact: int, truth: bool, depth: int) -> Node | None:
         """Takes or drops what is in the wrong place, if the fact is of that kind."""
         objects, player = self._known.game.objects, self._known.game.player
@@ -203,18 +181,28 @@ class Planner:
                 child = drop and self._stepper.step(node, drop)
             elif (TAKE, thing) in self._moves.handling:
                 node = self._bring_forth(node, thing, depth)
-                there = self.walk(node, self._room_of(node, thing), depth)
+                there = self.walk(node, self._routes.place_of(node, thing), depth)
                 child = there and self.take(there, thing)
             if not child:
                 return None
             node = child
         return node
 
+    def _in_the_light(self, node: Node, depth: int) -> Node:
+        at_hand = self._known.things.at_hand(node)
+        lights = [r for r in self._moves.setters[DARK, False] if r.move.things <= at_hand]
+        for light in lights[:_MOST_LIGHTS]:
+            if light.move.place in (ANYWHERE, node.place):
+                lit = self.achieve(node, light._replace(place=node.place), _is_lit, min(depth, 2))
+                if lit and lit.place == node.place:
+                    return lit
+        return node
+
     def _bring_forth(self, node: Node, thing: int, depth: int) -> Node:
         """A thing may be nowhere until it is found, bought or made."""
 
         def goal(_: Node, after: Node) -> bool:
-            return bool(self._room_of(after, thing))
+            return bool(self._routes.place_of(after, thing))
 
         source = self._moves.sources.get(thing)
         if not source or depth < 1 or thing in node.ever_held or goal(node, node):
@@ -223,20 +211,6 @@ class Planner:
 
     def _has_hope(self, key: Hashable) -> bool:
         return self._known.rng.random() * (1 + self._failures[key]) < _HOPE
-
-    def _lack_for(self, fact: int, truth: bool) -> Hashable:
-        moves, player = self._moves, self._known.game.player
-        thing, holder = self._facts.positions.get(fact, (player, player))
-        if moves.setters.get((fact, truth)) and not (truth and holder == HERE):
-            return None
-        if truth and fact in self._facts.empties:
-            return "never" if self._facts.empties[fact] in moves.exits else None
-        if not truth or player in (thing, holder):
-            return fact, truth
-        if not moves.setters.get((in_hand(thing), False)):
-            return in_hand(thing), False
-        is_known = holder == HERE or holder in moves.exits or holder in moves.placings
-        return None if is_known else ("holder", holder)
 
     def _placing(self, thing: int, holder: int) -> Recipe | None:
         """A way to put the thing there, by the likeness of another's."""
@@ -248,26 +222,6 @@ class Planner:
         if holder in moves.placings:
             return moves.with_another(*moves.placings[holder], self._known.things.named[thing])
         return None
-
-    def _room_of(self, node: Node, thing: int) -> int:
-        around = self._known.game.objects.ancestors(node.snapshot.memory, thing)
-        return next((place for place in around if place in self._moves.exits), 0)
-
-    def _route(self, start: int, goal: int, shut: set[tuple[int, int]]) -> list[int]:
-        """The places after the start, by plain directions and sure ways if it can."""
-        queue: list[tuple[int, list[int]]] = [(0, [start])] if goal in self._moves.exits else []
-        reached: set[int] = set()
-        while queue:
-            cost, route = heapq.heappop(queue)
-            if (place := route[-1]) == goal:
-                return route[1:]
-            if place not in reached:
-                reached.add(place)
-                for neighbour, way in self._moves.exits.get(place, {}).items():
-                    if neighbour not in reached and (place, neighbour) not in shut:
-                        extra = 1 + bool(way.move.verb) + self._strays[way.move, place]
-                        heapq.heappush(queue, (cost + extra, [*route, neighbour]))
-        return []
 
 
 def _changes_something(_: Node, after: Node) -> bool:

@@ -1,14 +1,17 @@
 """Grant a wish, or return to a promising state and explore from it."""
 
 from collections import Counter
+from functools import partial
 from typing import NoReturn
 
 from fogbench.core.seeds import Rng
 from fogbench.worlds.fiction.agents.explorer.errands import Errands
+from fogbench.worlds.fiction.agents.explorer.granting import Granting
 from fogbench.worlds.fiction.agents.explorer.knowledge import Knowledge
-from fogbench.worlds.fiction.agents.explorer.moves import DROP, TAKE, Move
+from fogbench.worlds.fiction.agents.explorer.lacks import lack_of_wish
+from fogbench.worlds.fiction.agents.explorer.moves import DROP, Move
 from fogbench.worlds.fiction.agents.explorer.node import News, Node
-from fogbench.worlds.fiction.agents.explorer.planner import DEPTH, Planner
+from fogbench.worlds.fiction.agents.explorer.planner import Planner
 from fogbench.worlds.fiction.agents.explorer.stepper import Stepper
 from fogbench.worlds.fiction.agents.explorer.studies import Studies
 from fogbench.worlds.fiction.agents.explorer.wishes import Wish
@@ -43,6 +46,7 @@ class Search:
         self.stepper = stepper = Stepper(known, first, max_steps)
         self._studies, self._planner = Studies(known, stepper), Planner(known, stepper)
         self._errands = Errands(known, stepper, self._planner)
+        self._granting = Granting(known, stepper, self._studies, self._planner)
         self._idle: Counter[Move] = Counter()
         """How often a move has gained nothing. It is made ever more seldom."""
         game.frotz.loop_seconds = _LOOP_SECONDS
@@ -76,57 +80,26 @@ class Search:
         return self._steps_without_progress > patience
 
     def _take_a_turn(self) -> None:
-        wishes, archive, luck = self._known.wishes, self.stepper.archive, self._known.rng.random
-        wish = wishes.next_in(wishes.keen, self._planner.lack)
-        retries = _SHARE_OF_FAILED_WISHES * (_HASTE if archive.is_exhausted else 1)
-        if not wish and not archive.has_news:
-            for queue, share in [
-                (wishes.failed, retries),
-                (wishes.mild, _SHARE_OF_MILD_WISHES),
-            ]:
-                wish = wish or (
-                    wishes.next_in(queue, self._planner.lack) if luck() < share else None
-                )
-        if wish:
-            self._pursue(wish)
-        elif not (node := archive.choose()).expanded or luck() < _SHARE_OF_SECOND_LOOKS:
+        if wish := self._next_wish():
+            self._granting.pursue(wish)
+            return
+        node = self.stepper.archive.choose()
+        if not node.expanded or self._known.rng.random() < _SHARE_OF_SECOND_LOOKS:
             self._expand(node)
         else:
             self._wander(node)
 
-    def _pursue(self, wish: Wish) -> None:
-        archive = self.stepper.archive
-        # The best state may have spoilt what the wish needs.
-        fallback = archive.best_in(wish.recipe.place) if wish.tries % 3 < 2 else archive.any_state()
-        for origin in wish.origins or [fallback]:
-            if origin and self._grant(wish, origin):
-                break
-        if not self._known.wishes.is_granted(wish):
-            self._known.wishes.postpone(wish)
-
-    def _grant(self, wish: Wish, origin: Node) -> bool:
-        """Brings about the fact, and makes the move. Returns whether there is no more to learn."""
-        recipe, planner, wishes = wish.recipe, self._planner, self._known.wishes
-        planner.begin(recipe.move.things)
-        node: Node | None = origin
-        if wish.fact:
-            truth = bool(recipe.facts >> wish.fact & 1)
-            node = planner.make(origin, wish.fact, truth, recipe.place, DEPTH)
-        if not (node := node and planner.approach(node, recipe, DEPTH)):
-            return False
-        was_shut = not recipe.move.verb and not recipe.move.travels
-        child = self._studies.try_move(node, recipe.move)
-        if not wishes.is_granted(wish):
-            planner.achieve(node, recipe, lambda *_: wishes.is_granted(wish), DEPTH)
-        if wish.fact and was_shut and wishes.is_granted(wish):
-            self.stepper.credit(node, wish.fact)
-        # New code that did nothing may have been stopped by something else.
-        is_stopped = child and not recipe.move.results.get(node.facts & recipe.move.asks)
-        if is_stopped and wish.fact:
-            self._studies.retry(node, 1 << wish.fact)
-            for thing in recipe.move.things if recipe.move.idea.pattern == TAKE else ():
-                planner.take(node, thing)
-        return wishes.is_granted(wish) and not is_stopped
+    def _next_wish(self) -> Wish | None:
+        """A keen one comes before any news. The others get a share of the turns that are left."""
+        wishes, archive = self._known.wishes, self.stepper.archive
+        lack = partial(lack_of_wish, self._known)
+        if (wish := wishes.next_in(wishes.keen, lack)) or archive.has_news:
+            return wish
+        retries = _SHARE_OF_FAILED_WISHES * (_HASTE if archive.is_exhausted else 1)
+        for queue, share in ((wishes.failed, retries), (wishes.mild, _SHARE_OF_MILD_WISHES)):
+            if self._known.rng.random() < share and (wish := wishes.next_in(queue, lack)):
+                return wish
+        return None
 
     def _expand(self, node: Node) -> None:
         """Tries new ideas and known moves, and carries each gain across the map."""

@@ -8,6 +8,7 @@ from fogbench.worlds.fiction.agents.explorer.moves import WAIT, Move, Recipe
 from fogbench.worlds.fiction.agents.explorer.node import THEN, Node
 from fogbench.worlds.fiction.agents.explorer.trials import Trials
 from fogbench.worlds.fiction.zmachine.game import DIED, WON
+from fogbench.worlds.fiction.zmachine.tracing import Trace
 
 _MOST_REPEATS = 30
 _PATIENCE = 6
@@ -20,6 +21,8 @@ class Stepper:
         self.trials, self._discoveries = Trials(known), Discoveries(known, start)
         self.best, self.has_won = start, False
         """The highest score found, if possible with a win, and by the fewest commands."""
+        self.trace, self.has_ended = Trace(False, False, frozenset(), []), False
+        """Of the last step."""
 
     def begin_attempt(self) -> None:
         self.archive = Archive(self._known.rng)

@@ -161,10 +161,8 @@ class Studies:
         for rival in source.rivals(node, move, trial.trace.rivals) if trial.trace.rivals else ():
             if rival not in self._kept and not rival.is_understood:
                 self._keep(rival)
-                tools = (
-                    rival.things - move.things
-                    if len(move.idea.nouns) > 1 and move.carried - rival.things
-                    else ()
-                )
-                held = sum(1 << in_hand(thing) for thing in {*rival.carried, *tools})
+                # A rival takes the place of a held tool, so it has to be held too.
+                is_tool = len(move.idea.nouns) > 1 and move.carried - rival.things
+                carried = rival.carried.union(rival.things - move.things if is_tool else ())
+                held = sum(1 << in_hand(thing) for thing in carried)
                 self._known.wishes.keen.append(Wish(Recipe(rival, node.place, held, held), (node,)))

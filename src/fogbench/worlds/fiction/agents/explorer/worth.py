@@ -1,4 +1,4 @@
-"""How promising a state is: its score, the useful things in hand, and whether there is light."""
+"""How promising a state is: its score, its feats, the useful things in hand, and light."""
 
 import math
 from collections import Counter
@@ -38,7 +38,8 @@ class Weights:
         """How many discoveries each thing was needed for."""
         self.treasures: set[int] = set()
         """The things that scored when they were taken."""
-        self._feats = self._undone = 0
+        self._feats = self._true_at_first = 0
+        """The lasting changes of fact that have got the player further on a shut way."""
         self._treasure = 0.0
         self._payments: list[int] = []
         self._carried: dict[int, float] = {}
@@ -57,14 +58,14 @@ class Weights:
         situation = node.situation
         worth = situation.score - self._command * node.length - _DARKNESS * situation.dark
         carried = sum(self._weight(n) for n in situation.held if n not in node.handed_in)
-        feats = (self._feats & (facts ^ self._undone)).bit_count()
+        feats = (self._feats & (facts ^ self._true_at_first)).bit_count()
         return worth + carried - _PACKED_AWAY * situation.packed + self._feat * feats
 
     def credit_feat(self, fact: int, truth: bool) -> bool:
         """Returns whether it is a new one."""
         before = self._feats
         self._feats |= 1 << fact
-        self._undone |= (not truth) << fact
+        self._true_at_first |= (not truth) << fact
         return self._feats != before
 
     def expect_from_treasure(self, points: int) -> None:

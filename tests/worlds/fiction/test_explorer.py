@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,8 @@ import pytest
 import fogbench
 from fogbench import InputError
 from fogbench.worlds.fiction.agents.explorer import agent
-from fogbench.worlds.fiction.agents.explorer.worker import Plan
+from fogbench.worlds.fiction.agents.explorer.worker import Plan, Task, search_in_child
+from fogbench.worlds.fiction.zmachine.game import Interpreter
 
 
 def explore(budget, **options):
@@ -41,15 +43,29 @@ def test_a_bad_budget_is_named(budget):
 
 
 def test_after_a_crash_the_best_plan_is_kept_and_the_rest_of_the_budget_used(monkeypatch):
-    budgets, plans = [], [Plan(["north", "west"], 5, 700, crashed=True), Plan([], 0, 300)]
+    budgets, plans = [], [Plan(["north", "west"], 5, 700, crashed_on="jump"), Plan([], 0, 300)]
 
     def search(task):
-        budgets.append(task.budget_steps)
+        budgets.append((task.budget_steps, task.crashing))
         return plans.pop(0)
 
     monkeypatch.setattr(agent, "search_in_child", search)
     metrics = explore("budget_steps=1000", max_steps=4).metrics
-    assert (budgets, metrics["score"], metrics["emulator_steps"]) == ([1000, 300], 5, 1004)
+    assert budgets == [(1000, set()), (300, {"jump"})]
+    assert (metrics["score"], metrics["emulator_steps"]) == (5, 1004)
+
+
+@pytest.mark.slow
+def test_a_command_that_crashes_the_emulator_is_named_and_then_left_out(compile_story, tmp_path):
+    source = Path(__file__).with_name("cellar.inf").read_text()
+    # With no bounds checked, a write past the top of the stack ends the process.
+    crash = "before [; Squeeze: for (::) @push 1; ], has container openable;"
+    (tmp_path / "crash.inf").write_text(source.replace("has container openable;", crash))
+    game = Interpreter(story := compile_story(tmp_path / "crash.inf", "-v5").read_bytes())
+    task = Task(story, game.opening, "", 100, 0, 20_000, math.inf, math.inf)
+    assert search_in_child(task).crashed_on == "squeeze box"
+    plan = search_in_child(task._replace(crashing=frozenset({"squeeze box"})))
+    assert (plan.score, plan.crashed_on) == (1, None)
 
 
 @pytest.mark.slow

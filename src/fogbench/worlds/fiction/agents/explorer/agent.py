@@ -11,7 +11,7 @@ from fogbench.worlds.fiction.observation import Observation
 from fogbench.worlds.fiction.rules import FictionWorld
 
 DEFAULT_STEPS = 100_000
-_MOST_CRASHES = 5
+_MOST_CRASHES = 20
 _REST = "quit"
 """The referee refuses it, so no time passes in the story and no point can be lost."""
 
@@ -59,11 +59,12 @@ class ExplorerAgent:
 
 
 def _best_plan(task: Task) -> Plan:
-    """After a crash, what is left of the budget goes to a search with another seed."""
+    """After a crash, what is left of the budget goes to a search without that command."""
     plans = [search_in_child(task)]
-    while plans[-1].crashed and len(plans) < _MOST_CRASHES:
+    while plans[-1].crashed_on is not None and len(plans) < _MOST_CRASHES:
         task = task._replace(
             seed=task.seed + 1,
+            crashing=task.crashing | {plans[-1].crashed_on},
             budget_steps=task.budget_steps - plans[-1].emulator_steps,
             budget_seconds=task.budget_seconds - plans[-1].seconds,
         )

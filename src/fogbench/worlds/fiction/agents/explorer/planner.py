@@ -219,7 +219,7 @@ class Planner:
             return None
         if holder in moves.exits:
             return Recipe(moves.move(drop.idea, holder, drop.things), holder, held, held)
-        if holder in moves.placings:
+        if holder in moves.placings and thing in self._known.things.named:
             return moves.with_another(*moves.placings[holder], self._known.things.named[thing])
         return None
 

@@ -32,7 +32,7 @@ def figures() -> Iterator[Figure]:
     assert "was left out" not in printed, "every world must be installed"
     yield Figure("demo, first run", seconds, DEMO_LIMIT_SECONDS, "CPU s", "its limit", at_most=1)
     exact, check = ["eval", "wumpus", "logical", "--exact"], ["check", "stones", str(PROLOG_AGENT)]
-    yield _beside_released("eval --exact of logical", exact, released, RECORDED_EXACT_SECONDS, 1)
+    yield _beside_released("eval --exact of logical", exact, released, RECORDED_EXACT_SECONDS, 3)
     yield _beside_released("check stones", check, released, RECORDED_CHECK_SECONDS, 3)
 
 

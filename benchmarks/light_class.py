@@ -32,7 +32,7 @@ class GhostAgent:
 # it starts from the peak of the parent.
 _REFEREE = r"""
 import json, pathlib, re, sys, fogbench
-from fogbench.runs.execute.local import choose_executor
+from fogbench.runs.execute.choose import choose_executor
 
 teams, out, jobs, scheduler = json.loads(sys.argv[1])
 executor = choose_executor(jobs, scheduler)

@@ -79,10 +79,13 @@ def _posterior(evidence: Evidence) -> Posterior:
 
 def _wumpus_rooms_by_gold_room(evidence: Evidence) -> dict[Room, int]:
     """For each room that may hold the gold, the number of rooms that it leaves to the wumpus."""
-    rooms = [room for room in evidence.board.rooms if room not in evidence.visited]
-    if evidence.gold is not None:
-        rooms = [evidence.gold] if evidence.gold != START or evidence.rules.gold_at_start else []
-    return {room: len(evidence.wumpus_rooms) - (room in evidence.wumpus_rooms) for room in rooms}
+    wumpus_rooms, visited, gold = evidence.wumpus_rooms, evidence.visited, evidence.gold
+    if gold is None:
+        rooms = [room for room in evidence.board.rooms if room not in visited]
+    else:
+        rooms = [gold] if gold != START or evidence.rules.gold_at_start else []
+    count = len(wumpus_rooms)
+    return {room: count - (room in wumpus_rooms) for room in rooms}
 
 
 class _Pits(NamedTuple):

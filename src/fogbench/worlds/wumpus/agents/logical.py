@@ -23,8 +23,8 @@ def grab_the_gold(knowledge: Knowledge) -> Plan:
 def enter_the_nearest_safe_room(knowledge: Knowledge) -> Plan:
     evidence = knowledge.evidence
     if safe := evidence.safe_rooms() - evidence.visited:
-        for route in routes(knowledge.room, knowledge.facing, evidence.visited):
-            if route.room_ahead in safe:
+        for room, route in _routes_to_new_rooms(knowledge).items():
+            if room in safe:
                 return (*route.actions, Action.FORWARD)
     return ()
 
@@ -50,8 +50,8 @@ def enter_the_least_risky_room(knowledge: Knowledge) -> Plan:
 
 
 def wait(knowledge: Knowledge) -> Plan:
-    """Waiting out the steps costs less than dying."""
-    return (Action.LEFT,)
+    """Turning in circles until the steps run out costs less than dying."""
+    return (Action.LEFT,) * 4
 
 
 RULES = (

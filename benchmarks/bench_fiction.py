@@ -20,18 +20,18 @@ from fogbench.worlds.fiction.zmachine.actions import ActionFinder
 from fogbench.worlds.fiction.zmachine.frotz import Snapshot
 from fogbench.worlds.fiction.zmachine.game import Interpreter
 
-HELD_OUT = (
+SAMPLE = (
     *("advent", "balances", "detective", "hhgg", "jewel"),
     *("ludicorp", "omniquest", "reverb", "spellbrkr", "tryst205"),
 )
-"""Every fifth of Jericho's suite. None was run while the method was worked out."""
+"""Every fifth of Jericho's suite."""
 TIMED = {"zork1": (range(0, 396, 20), 10), "lostpig": (range(0, 21, 20), 30)}
 """The walkthrough's steps at which to time, and the target. Jericho needs minutes for these."""
 
 
 def figures() -> Iterator[Figure]:
     files = _known_stories()
-    if missing := [name for name in (*TIMED, *HELD_OUT) if name not in files]:
+    if missing := [name for name in (*TIMED, *SAMPLE) if name not in files]:
         print(f"Not measured, since {cache_folder()} lacks them: {', '.join(missing)}")
     # Without its model, Jericho would download one.
     if find_spec("en_core_web_sm") is None:
@@ -40,11 +40,11 @@ def figures() -> Iterator[Figure]:
         yield from (speed(name, files[name]) for name in TIMED if name in files)
     if "zork1" in files:
         yield coverage("zork1", files["zork1"], at_least=0.9)
-    held_out = [coverage(name, files[name]) for name in HELD_OUT if name in files]
-    yield from held_out
-    if held_out:
-        median = 100 * statistics.median(figure.ratio for figure in held_out)
-        name = f"median of {len(held_out)} held-out stories"
+    sample = [coverage(name, files[name]) for name in SAMPLE if name in files]
+    yield from sample
+    if sample:
+        median = 100 * statistics.median(figure.ratio for figure in sample)
+        name = f"median of {len(sample)} stories"
         yield Figure(name, median, 100, "% offered", "all", at_least=0.9)
 
 

@@ -135,17 +135,15 @@ class _Walk:
             if history:
                 raise self._not_deterministic(1, "failed to start") from None
             return failure
-        act, steps = self._player.act, iter(history)
-        try:
-            for observation, action in steps:
-                if act(observation) != action:
-                    what = "chose another action"
-                    break
-            else:
-                return None
-        except AgentFailure as failure:
-            what = f"had a fault ({failure.kind})"
-        raise self._not_deterministic(len(history) - len(list(steps)), what)
+        act = self._player.act
+        for step, (observation, action) in enumerate(history, start=1):
+            try:
+                repeated = act(observation)
+            except AgentFailure as failure:
+                raise self._not_deterministic(step, f"had a fault ({failure.kind})") from None
+            if repeated != action:
+                raise self._not_deterministic(step, "chose another action")
+        return None
 
     def _count_endings(
         self, branches: Iterable[Branch], history: list[tuple[Any, Any]], reward_so_far: float

@@ -49,7 +49,7 @@ def tournament_figures(file: Path, games: int, games_seconds: float) -> Iterator
 
 def evaluation_figure(file: Path) -> Figure:
     page = _report(file)
-    assert f">{EPISODES:,}</td>" in page.read_text(encoding="utf-8")
+    assert f'<td data-label="episodes">{EPISODES:,}</td>' in page.read_text(encoding="utf-8")
     size = _megabytes(page.parent.rglob("*"))
     return Figure(f"Report of {EPISODES:,} episodes", size, 20, "MB", "the limit", at_most=1)
 
